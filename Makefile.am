@@ -1,0 +1,38 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir) -I$(top_srcdir)/lib/include \
+	-DOSF_SYSCONFDIR='"$(sysconfdir)/osflow"' \
+	$(XML_CFLAGS) $(LOG4C_CFLAGS) $(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
+	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter $(WERROR)
+
+# The library is built once as libcore, which lets the tests reach what libosflow hides.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(XML_LIBS) $(LOG4C_LIBS) $(JANSSON_LIBS) $(SQLITE_LIBS) $(MYSQL_LIBS) -lm
+
+lib_LTLIBRARIES = libosflow.la
+libosflow_la_SOURCES =
+libosflow_la_LIBADD = libcore.la
+libosflow_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-functions \
+	-Wl,--version-script=$(top_srcdir)/lib/libosflow.sym
+EXTRA_libosflow_la_DEPENDENCIES = lib/libosflow.sym
+
+pkgconfig_DATA = lib/osflow.pc
+EXTRA_DIST = lib/libosflow.sym
+
+include lib/include/Makefile.inc
+include lib/basics/Makefile.inc
+include lib/kernel/Makefile.inc
+include lib/commands/Makefile.inc
+include lib/expressions/Makefile.inc
+include lib/configuration/Makefile.inc
+include lib/api/Makefile.inc
+include factory/Makefile.inc
+include factory/osworkflow/Makefile.inc
+include persistence/Makefile.inc
+include conditions/Makefile.inc
+include functions/Makefile.inc
+include tools/Makefile.inc
+include tests/Makefile.inc

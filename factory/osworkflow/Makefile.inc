@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	factory/osworkflow/bindings.h \
+	factory/osworkflow/progress.h

@@ -1,0 +1,183 @@
+#include "lib/basics/arena.h"
+
+#include <stdio.h>
+
+enum { SMALLEST_CHUNK = 2048, LARGEST_CHUNK = 1024 * 1024, FIRST_ARRAY_CAPACITY = 4 };
+
+struct osf_arena_chunk {
+    struct osf_arena_chunk *older;
+};
+
+typedef struct result_header {
+    osf_arena arena;
+    void (*release)(const void *held);
+    const void *held;
+} result_header;
+
+void *osf_arena_grow(osf_arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size = (size + OSF_ARENA_ALIGNMENT - 1) & ~(size_t)(OSF_ARENA_ALIGNMENT - 1);
+
+    size_t usual = arena->reserved < SMALLEST_CHUNK  ? SMALLEST_CHUNK
+                   : arena->reserved < LARGEST_CHUNK ? arena->reserved
+                                                     : LARGEST_CHUNK;
+    /* A big block gets a chunk of its own, so that the rest of the present chunk is not wasted. */
+    bool alone = size > usual / 2;
+    size_t capacity = alone ? size : usual;
+    struct osf_arena_chunk *chunk = osf_heap_resize(NULL, sizeof *chunk + capacity);
+    if (!chunk)
+        return NULL;
+
+    char *block = (char *)(chunk + 1);
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->reserved += capacity;
+    if (!alone) {
+        arena->next = block + size;
+        arena->end = block + capacity;
+    }
+    return block;
+}
+
+void osf_arena_release(osf_arena *arena)
+{
+    while (arena->chunks) {
+        struct osf_arena_chunk *chunk = arena->chunks;
+        arena->chunks = chunk->older;
+        osf_heap_free(chunk);
+    }
+    osf_arena_init(arena, NULL, 0);
+}
+
+osf_arena *osf_arena_new(void)
+{
+    return osf_heap_new(sizeof(osf_arena));
+}
+
+void osf_arena_free(osf_arena *arena)
+{
+    if (arena)
+        osf_arena_release(arena);
+    osf_heap_free(arena);
+}
+
+void *osf_arena_array(osf_arena *arena, size_t count, size_t size)
+{
+    size_t total;
+
+    if (__builtin_mul_overflow(count, size, &total))
+        return NULL;
+    void *block = osf_arena_take(arena, total);
+    return block ? memset(block, 0, total) : NULL;
+}
+
+char *osf_arena_copy(osf_arena *arena, const void *data, size_t size)
+{
+    char *copy = size < SIZE_MAX ? osf_arena_take(arena, size + 1) : NULL;
+
+    if (!copy)
+        return NULL;
+    if (size > 0)
+        memcpy(copy, data, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy)
+{
+    *copy = text ? osf_arena_copy(arena, text, strlen(text)) : NULL;
+    return text && !*copy ? OSF_ENOMEM : OSF_OK;
+}
+
+char *osf_arena_vformat(osf_arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+
+    va_copy(again, arguments);
+    int size = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+
+    char *text = size < 0 ? NULL : osf_arena_take(arena, (size_t)size + 1);
+    if (text)
+        vsnprintf(text, (size_t)size + 1, format, arguments);
+    return text;
+}
+
+char *osf_arena_format(osf_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = osf_arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item)
+{
+    if (array->count == array->capacity) {
+        if (array->capacity > UINT32_MAX / 2)
+            return OSF_ENOMEM;
+        uint32_t capacity = array->capacity ? array->capacity * 2 : FIRST_ARRAY_CAPACITY;
+        void **items = osf_arena_take(arena, capacity * sizeof *items);
+        if (!items)
+            return OSF_ENOMEM;
+        if (array->count > 0)
+            memcpy(items, array->items, array->count * sizeof *items);
+        array->items = items;
+        array->capacity = capacity;
+    }
+    array->items[array->count++] = (void *)item;
+    return OSF_OK;
+}
+
+osf_status osf_array_insert(osf_array *array, osf_arena *arena, size_t index, const void *item)
+{
+    OSF_TRY(osf_array_add(array, arena, item));
+    if (index + 1 < array->count) {
+        memmove(array->items + index + 1, array->items + index, (array->count - 1 - index) * sizeof *array->items);
+        array->items[index] = (void *)item;
+    }
+    return OSF_OK;
+}
+
+void osf_array_remove(osf_array *array, size_t index)
+{
+    array->count--;
+    if (index < array->count)
+        memmove(array->items + index, array->items + index + 1, (array->count - index) * sizeof *array->items);
+}
+
+void *osf_result_new(size_t size)
+{
+    result_header *header = osf_heap_new(sizeof *header + size);
+
+    return header ? header + 1 : NULL;
+}
+
+osf_arena *osf_result_arena(void *result)
+{
+    return &((result_header *)result - 1)->arena;
+}
+
+void osf_result_hold(void *result, void (*release)(const void *held), const void *held)
+{
+    result_header *header = (result_header *)result - 1;
+
+    header->release = release;
+    header->held = held;
+}
+
+void osf_free(const void *result)
+{
+    if (!result)
+        return;
+
+    result_header *header = (result_header *)result - 1;
+    if (header->release)
+        header->release(header->held);
+    osf_arena_release(&header->arena);
+    osf_heap_free(header);
+}

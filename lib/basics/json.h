@@ -1,0 +1,23 @@
+/*
+ * Values and records as JSON, in the one form that requests, replies, SQL rows and exports share. What JSON lacks is
+ * an object with one member: {"$time":"2027-01-04T09:30:00.000Z"}, {"$bytes":"00ff"}, {"$double":"NaN"}, and
+ * {"$map":{...}} around a map that would be mistaken for one of these. A double always has a point or an exponent.
+ */
+#ifndef OSF_BASICS_JSON_H
+#define OSF_BASICS_JSON_H
+
+#include <osflow/sys/record.h>
+#include <osflow/sys/support.h>
+
+/* Fails with OSF_EARGUMENT, saying where, on bad JSON; with OSF_ELIMIT when it is nested too deep. */
+osf_status osf_json_read(osf_arena *arena, osf_span json, osf_value *value, osf_error **err);
+
+/* Append `value`, which osf_value_flaw() must accept. */
+void osf_json_write(osf_buffer *json, osf_value value);
+
+/* A record is an object with the members of its layout, leaving out those that are 0, NULL or empty. */
+osf_status osf_json_read_record(osf_arena *arena, osf_span json, const osf_layout *layout, void *record,
+                                osf_error **err);
+void osf_json_write_record(osf_buffer *json, const osf_layout *layout, const void *record);
+
+#endif

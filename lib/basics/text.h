@@ -1,0 +1,28 @@
+#ifndef OSF_BASICS_TEXT_H
+#define OSF_BASICS_TEXT_H
+
+#include <osflow/sys/support.h>
+
+/* Names are short and mostly differ at once, so this beats a call to strcmp(). Neither may be NULL. */
+static inline bool osf_text_equal(const char *a, const char *b)
+{
+    return a == b || (a[0] == b[0] && strcmp(a, b) == 0);
+}
+
+uint64_t osf_text_hash(const void *data, size_t size);
+
+bool osf_text_is_utf8(const char *text, size_t size);
+
+/* Why `name` cannot name a user, status, variable or key, to follow it in a sentence; NULL if it can. */
+const char *osf_name_flaw(const char *name, osf_status *status);
+
+/* `text` without the white space around it. */
+osf_span osf_text_trim(const char *text);
+
+/* Read all of `text`, white space around it aside, as a decimal integer. */
+bool osf_text_to_int(const char *text, int64_t *integer);
+
+/* The one of `choices`, which ends with NULL, that `text` looks like a misspelling of; or NULL. */
+const char *osf_text_closest(const char *text, const char *const *choices);
+
+#endif

@@ -1,0 +1,55 @@
+/* The insides of lists and maps, and ways to fill them without copying. */
+#ifndef OSF_BASICS_VALUE_H
+#define OSF_BASICS_VALUE_H
+
+#include "lib/basics/arena.h"
+
+struct osf_list {
+    osf_arena *arena;
+    osf_value *items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+typedef struct osf_map_entry {
+    const char *key;
+    osf_value value;
+} osf_map_entry;
+
+struct osf_map {
+    osf_arena *arena;
+    osf_map_entry *entries;
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t *slots; /* once the map is large: 2 * capacity of them, each 0 or an entry's index + 1 */
+};
+
+/* These keep the key and the value as they are, so both must last as long as the container. */
+osf_status osf_list_push(osf_list *list, osf_value value);
+osf_status osf_map_put(osf_map *map, const char *key, osf_value value);
+
+/* NULL if `key` is absent or `map` is NULL. */
+osf_value *osf_map_find(const osf_map *map, const char *key);
+
+void osf_map_remove(osf_map *map, const char *key);
+
+/* A new map that shares the keys and values of `map`, which may be NULL. */
+osf_map *osf_map_clone(osf_arena *arena, const osf_map *map);
+
+/* A map also serves as an index of things by name. */
+static inline osf_status osf_map_put_pointer(osf_map *map, const char *key, const void *pointer)
+{
+    return osf_map_put(map, key, (osf_value){OSF_OBJECT, {.object = {NULL, (void *)pointer}}});
+}
+
+static inline void *osf_map_pointer(const osf_map *map, const char *key)
+{
+    const osf_value *value = osf_map_find(map, key);
+
+    return value ? value->as.object.self : NULL;
+}
+
+/* Why a store could not keep `value`, to follow its name in a sentence; NULL if it could. */
+const char *osf_value_flaw(osf_value value, osf_status *status);
+
+#endif

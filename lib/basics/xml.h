@@ -1,0 +1,53 @@
+/* XML as a small tree in an arena. Nothing is ever fetched, and entity declarations are refused. */
+#ifndef OSF_BASICS_XML_H
+#define OSF_BASICS_XML_H
+
+#include "lib/basics/findings.h"
+
+typedef struct osf_xml_attribute {
+    const char *name; /* without its prefix */
+    const char *uri;  /* of its namespace, or NULL */
+    const char *value;
+} osf_xml_attribute;
+
+typedef struct osf_xml {
+    const char *name; /* without its prefix */
+    const char *uri;  /* of its namespace, or NULL */
+    int line;
+    const char *text; /* its own text and CDATA joined, untrimmed; never NULL */
+    size_t attribute_count;
+    const osf_xml_attribute *attributes;
+    struct osf_xml *parent;
+    struct osf_xml *children;
+    struct osf_xml *next;
+} osf_xml;
+
+/* Parse into report->arena. XML that is not well-formed is a fault in the report, and *root is then NULL. */
+osf_status osf_xml_parse(osf_report *report, osf_span bytes, osf_xml **root);
+
+/* The attribute without a namespace, or NULL. */
+const char *osf_xml_attribute_value(const osf_xml *element, const char *name);
+
+/* The first child called `name`, or NULL; `parent` may be NULL. */
+const osf_xml *osf_xml_child(const osf_xml *parent, const char *name);
+
+/* The next sibling of the same name, or NULL. */
+const osf_xml *osf_xml_next(const osf_xml *element);
+
+#define OSF_XML_EACH(child, parent, name) \
+    for (const osf_xml *child = osf_xml_child(parent, name); child; child = osf_xml_next(child))
+
+/*
+ * What one element may hold, as names separated by spaces. A trailing ! marks what is required, and a trailing *
+ * a child that may repeat; + is both. Order is free. A table of rules ends with a NULL element.
+ */
+typedef struct osf_xml_rule {
+    const char *element;
+    const char *attributes;
+    const char *children;
+} osf_xml_rule;
+
+/* Report each unknown (with a suggestion), missing or repeated element and attribute at or under `root`. */
+osf_status osf_xml_check(osf_report *report, const osf_xml *root, const osf_xml_rule *rules);
+
+#endif

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	lib/configuration/catalog.h \
+	lib/configuration/configuration.h

@@ -1,0 +1,18 @@
+osflowincludedir = $(includedir)/osflow
+osflowinclude_HEADERS = \
+	lib/include/osflow/base.h \
+	lib/include/osflow/call.h \
+	lib/include/osflow/configuration.h \
+	lib/include/osflow/definition.h \
+	lib/include/osflow/handler.h \
+	lib/include/osflow/instance.h \
+	lib/include/osflow/osflow.h \
+	lib/include/osflow/value.h \
+	lib/include/osflow/workflow.h
+
+osflowsysincludedir = $(includedir)/osflow/sys
+osflowsysinclude_HEADERS = \
+	lib/include/osflow/sys/properties.h \
+	lib/include/osflow/sys/record.h \
+	lib/include/osflow/sys/store.h \
+	lib/include/osflow/sys/support.h

@@ -1,0 +1,75 @@
+/* What can be read of an instance. The library makes these structures, and may add members at their ends. */
+#ifndef OSFLOW_INSTANCE_H
+#define OSFLOW_INSTANCE_H
+
+#include <osflow/value.h>
+
+typedef enum osf_state { OSF_CREATED, OSF_ACTIVATED, OSF_SUSPENDED, OSF_KILLED, OSF_COMPLETED } osf_state;
+
+/** "created", "activated", "suspended", "killed" or "completed"; NULL for anything else. */
+OSF_API const char *osf_state_name(osf_state state);
+
+/** Stands where a step or an action has no number. */
+#define OSF_NO_ID (-1)
+
+/** An instance as a whole. */
+typedef struct osf_entry {
+    osf_id id;
+    int64_t revision; /**< counts the commands that changed it */
+    const char *workflow;
+    int64_t version; /**< of its definition, counted from 1 for each workflow */
+    osf_state state;
+    const char *initiator;    /**< or NULL */
+    const char *business_key; /**< or NULL */
+    osf_time started;
+    osf_time ended;
+} osf_entry;
+
+/** One stay at a step, current or ended. Absent text is NULL. */
+typedef struct osf_step {
+    int64_t id; /**< of this stay, within the instance */
+    int step_id;
+    const char *name;
+    const char *status;
+    const char *owner;
+    osf_time started;
+    osf_time due;
+    size_t previous_count;
+    const int64_t *previous; /**< the stays that led to this one */
+
+    /* Only in the history. */
+    int64_t sequence; /**< its place in the history, from 1 */
+    osf_time ended;
+    int action_id; /**< OSF_NO_ID if no action of its own ended it */
+    const char *action_name;
+    const char *caller;
+    const char *comment;
+} osf_step;
+
+typedef struct osf_steps {
+    size_t count;
+    const osf_step *const *items;
+} osf_steps;
+
+/** The comment that came with a command. */
+typedef struct osf_comment {
+    const char *text;
+    const char *caller;
+    osf_time time;
+} osf_comment;
+
+typedef struct osf_comments {
+    size_t count;
+    const osf_comment *const *items;
+} osf_comments;
+
+/** An instance at one revision. */
+typedef struct osf_snapshot {
+    const osf_entry *entry;
+    osf_steps steps;       /**< oldest first */
+    osf_steps history;     /**< newest first */
+    osf_comments comments; /**< newest first, also those of commands that ended no step */
+    const osf_map *variables;
+} osf_snapshot;
+
+#endif

@@ -1,0 +1,14 @@
+/* osflow: an embeddable workflow engine. This header is all that an application includes. */
+#ifndef OSFLOW_OSFLOW_H
+#define OSFLOW_OSFLOW_H
+
+#include <osflow/base.h>
+#include <osflow/call.h>
+#include <osflow/configuration.h>
+#include <osflow/definition.h>
+#include <osflow/handler.h>
+#include <osflow/instance.h>
+#include <osflow/value.h>
+#include <osflow/workflow.h>
+
+#endif

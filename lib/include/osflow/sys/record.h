@@ -1,0 +1,116 @@
+/* What a store keeps: the live state of an instance, and its history. Absent text is NULL. */
+#ifndef OSFLOW_SYS_RECORD_H
+#define OSFLOW_SYS_RECORD_H
+
+#include <osflow/instance.h>
+
+typedef struct osf_ids {
+    size_t count;
+    const int64_t *items;
+} osf_ids;
+
+/** A growing array of pointers in an arena. All zeroes is empty. */
+typedef struct osf_array {
+    void **items;
+    uint32_t count;
+    uint32_t capacity;
+} osf_array;
+
+/** @return OSF_OK or OSF_ENOMEM */
+OSF_API osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item);
+
+/** A path of execution. An OSWorkflow current step is one. */
+typedef struct osf_token {
+    int64_t id;           /**< within the instance */
+    const char *activity; /**< where it is: the key of an activity, such as a step's id in digits */
+    const char *status;
+    const char *owner;
+    osf_time started;
+    osf_time due;
+    osf_ids previous;
+    const struct osf_activity *at; /**< the engine's own; not stored */
+} osf_token;
+
+/** A value that packs into more bytes than this is kept apart, so that commands pay only when they touch it. */
+#define OSF_INLINE_VALUE_MAX 1024
+
+typedef struct osf_variable {
+    const char *name;
+    int64_t apart; /**< 0, or the key under which the store keeps the value apart; `value` is then null */
+    osf_value value;
+} osf_variable;
+
+typedef enum osf_history_kind {
+    OSF_HISTORY_STEP,   /**< a stay at an activity ended */
+    OSF_HISTORY_COMMENT /**< a command came with a comment and ended no step */
+} osf_history_kind;
+
+typedef struct osf_history_row {
+    int64_t sequence; /**< 1, 2, 3... within the instance, without gaps */
+    int64_t kind;     /**< an osf_history_kind */
+    int64_t token;
+    const char *activity;
+    const char *action;
+    const char *status;
+    const char *owner;
+    const char *caller;
+    const char *comment; /**< up to OSF_COMMENT_MAX bytes; other text is up to OSF_NAME_MAX */
+    osf_time started;
+    osf_time due;
+    osf_time ended;
+    osf_ids previous;
+} osf_history_row;
+
+#define OSF_COMMENT_MAX 65535
+
+/** The live state of an instance. */
+typedef struct osf_instance {
+    osf_entry entry;
+    int64_t last_key;      /**< the last number given to a token or to a value kept apart */
+    int64_t history_count; /**< the sequence of its newest history row */
+    osf_array tokens;      /**< of osf_token, by id */
+    osf_array variables;   /**< of osf_variable, by name in byte order */
+    osf_array recalled;    /**< of osf_history_row: the newest of some activities, with sequence 0 if there is none */
+} osf_instance;
+
+/** How a member of a record is held. */
+typedef enum osf_field_type {
+    OSF_FIELD_INT,    /**< int64_t */
+    OSF_FIELD_TIME,   /**< osf_time */
+    OSF_FIELD_STATE,  /**< osf_state */
+    OSF_FIELD_TEXT,   /**< const char * */
+    OSF_FIELD_IDS,    /**< osf_ids */
+    OSF_FIELD_VALUE,  /**< osf_value */
+    OSF_FIELD_RECORDS /**< osf_array of records with the layout `items` */
+} osf_field_type;
+
+typedef struct osf_field {
+    const char *name;
+    osf_field_type type;
+    size_t offset;
+    const struct osf_layout *items;
+} osf_field;
+
+/** The stored members of a record, so that each encoding is written once for all of them. */
+typedef struct osf_layout {
+    size_t size;
+    size_t field_count;
+    const osf_field *fields;
+} osf_layout;
+
+OSF_API const osf_layout *osf_instance_layout(void);
+OSF_API const osf_layout *osf_history_layout(void);
+
+/*
+ * An image is a record or value packed into bytes. Unpacking checks them, and points into them instead of copying,
+ * so they must last as long as the arena. Besides OSF_ENOMEM, packing returns OSF_ELIMIT for a value nested too deep,
+ * and unpacking OSF_ESTORE for a damaged image.
+ */
+OSF_API osf_status osf_instance_pack(osf_arena *arena, const osf_instance *instance, osf_span *image);
+OSF_API osf_status osf_instance_unpack(osf_arena *arena, osf_span image, osf_instance *instance);
+OSF_API osf_status osf_history_pack(osf_arena *arena, const osf_history_row *row, osf_span *image);
+OSF_API osf_status osf_history_unpack(osf_arena *arena, osf_span image, osf_history_row *row);
+OSF_API osf_status osf_value_pack(osf_arena *arena, osf_value value, osf_span *image);
+OSF_API osf_status osf_value_unpack(osf_arena *arena, osf_span image, osf_value *value);
+
+#endif

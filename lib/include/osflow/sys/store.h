@@ -1,0 +1,121 @@
+/*
+ * The interface of a store. A store holds no workflow logic: it loads, commits change sets and keeps the versions of
+ * definitions. Many threads call it at once. What it hands back goes into the caller's arena.
+ */
+#ifndef OSFLOW_SYS_STORE_H
+#define OSFLOW_SYS_STORE_H
+
+#include <osflow/sys/properties.h>
+#include <osflow/sys/record.h>
+#include <osflow/sys/support.h>
+
+/** The most bytes in the image of an instance. */
+#define OSF_IMAGE_MAX (4L * 1024 * 1024)
+
+/** The most bytes in the source of a definition. */
+#define OSF_SOURCE_MAX (32L * 1024 * 1024)
+
+/** A value kept apart from its instance. Its key is never used for another. */
+typedef struct osf_apart_value {
+    int64_t key;
+    osf_value value;
+} osf_apart_value;
+
+/** What a command did to one instance. */
+typedef struct osf_change {
+    const osf_instance *instance; /**< as it is now, with its new revision */
+    osf_span image;               /**< the same, packed */
+    int64_t old_revision;         /**< what the stored one must still be at; 0 if there must be none */
+    osf_span old_image;           /**< the instance at old_revision, for a store that updates indexes */
+    osf_array history;            /**< of osf_history_row: the new rows, oldest first */
+    osf_array written;            /**< of osf_apart_value: to add */
+    osf_array dropped;            /**< of osf_apart_value: to remove; only the keys are set */
+} osf_change;
+
+/** Proof that a command with an idempotency key succeeded. Caller and key identify it. */
+typedef struct osf_receipt {
+    const char *caller; /**< "" for the application itself */
+    const char *key;
+    const char *request; /**< what was asked, in short, to tell a repeat from a reused key */
+    osf_id instance;
+} osf_receipt;
+
+typedef struct osf_change_set {
+    size_t count;
+    const osf_change *const *changes;
+    const osf_receipt *receipt; /**< or NULL */
+    osf_arena *scratch;         /**< the caller's, for the store to use until commit returns */
+} osf_change_set;
+
+/** Which history rows to read. They come newest first. */
+typedef struct osf_history_range {
+    osf_id instance;
+    int64_t before;       /**< only rows with a smaller sequence */
+    const char *activity; /**< only OSF_HISTORY_STEP rows of this activity; NULL for all rows */
+    size_t limit;         /**< 0 for no limit */
+} osf_history_range;
+
+/** One version of a definition, as its bytes. */
+typedef struct osf_source {
+    const char *name;
+    int64_t version;
+    const char *file; /**< where it came from, for messages */
+    osf_span bytes;
+} osf_source;
+
+typedef struct osf_store_class osf_store_class;
+
+/** A store's own structure starts with this. */
+typedef struct osf_store {
+    const osf_store_class *type;
+} osf_store;
+
+#define OSF_STORE_VERSION 1
+
+/** Loading costs more than unpacking, so the engine should cache instances. Commits keep that cache honest. */
+#define OSF_STORE_CACHED 1U
+
+struct osf_store_class {
+    int version; /**< OSF_STORE_VERSION */
+    unsigned flags;
+    const char *const *keys; /**< the property keys that it takes, then NULL */
+
+    /** Check the properties. Connect later, on first use, so that a server that is down does not stop the start. */
+    osf_status (*open)(const osf_properties *properties, osf_store **store, osf_error **err);
+    void (*close)(osf_store *store);
+
+    /** Reserve `count` consecutive instance ids, which no process gets again. The first ever is 1. */
+    osf_status (*reserve_ids)(osf_store *store, int64_t count, osf_id *first, osf_error **err);
+
+    /* These three return a bare OSF_ENOTFOUND, with no error, when there is no such thing. */
+    osf_status (*load)(osf_store *store, osf_id id, osf_arena *arena, osf_span *image, osf_error **err);
+    osf_status (*load_value)(osf_store *store, osf_id id, int64_t key, osf_arena *arena, osf_value *value,
+                             osf_error **err);
+    /** Fill in the rest of the receipt with this caller and key. */
+    osf_status (*load_receipt)(osf_store *store, osf_arena *arena, osf_receipt *receipt, osf_error **err);
+
+    /** Append osf_history_row items to `rows`. */
+    osf_status (*load_history)(osf_store *store, const osf_history_range *range, osf_arena *arena, osf_array *rows,
+                               osf_error **err);
+
+    /**
+     * Make all of the set durable, or none of it.
+     *
+     * @return a bare OSF_ECONFLICT if an instance is not at its old revision or the receipt exists.
+     */
+    osf_status (*commit)(osf_store *store, const osf_change_set *set, osf_error **err);
+
+    /** Set source->version: that of the newest of this name if it has the same bytes, else a new one, the next. */
+    osf_status (*save_source)(osf_store *store, osf_source *source, osf_error **err);
+
+    /** Fill in the rest of the source with this name and version, 0 being the newest; or a bare OSF_ENOTFOUND. */
+    osf_status (*load_source)(osf_store *store, osf_arena *arena, osf_source *source, osf_error **err);
+
+    /**
+     * Optional. Make a store, for one thread, that works inside the transaction open on the application's
+     * `connection`. A failed commit undoes only its own part. Closing it leaves the connection as it is.
+     */
+    osf_status (*join)(osf_store *store, void *connection, osf_store **joined, osf_error **err);
+};
+
+#endif

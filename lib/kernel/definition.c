@@ -1,0 +1,49 @@
+#include "lib/kernel/definition.h"
+
+osf_definition *osf_definition_new(const char *name, const char *file)
+{
+    osf_definition *definition = osf_heap_new(sizeof *definition);
+
+    if (!definition)
+        return NULL;
+    definition->by_key = osf_map_new(&definition->arena);
+    if (definition->by_key && osf_arena_keep(&definition->arena, name, &definition->descriptor.name) == OSF_OK &&
+        osf_arena_keep(&definition->arena, file, &definition->descriptor.file) == OSF_OK)
+        return definition;
+    osf_definition_free(definition);
+    return NULL;
+}
+
+void osf_definition_free(osf_definition *definition)
+{
+    if (definition)
+        osf_arena_release(&definition->arena);
+    osf_heap_free(definition);
+}
+
+osf_status osf_definition_add(osf_definition *definition, osf_activity *activity)
+{
+    OSF_TRY(osf_array_add(&definition->activities, &definition->arena, activity));
+    return osf_map_put_pointer(definition->by_key, activity->key, activity);
+}
+
+const osf_activity *osf_definition_activity(const osf_definition *definition, const char *key)
+{
+    return osf_map_pointer(definition->by_key, key);
+}
+
+static atomic_long *use_count(const osf_definition *definition)
+{
+    return &((osf_definition *)definition)->uses[osf_thread_lane()].count;
+}
+
+void osf_definition_retain(const osf_definition *definition)
+{
+    atomic_fetch_add_explicit(use_count(definition), 1, memory_order_relaxed);
+}
+
+void osf_definition_release(const osf_definition *definition)
+{
+    if (definition)
+        atomic_fetch_sub_explicit(use_count(definition), 1, memory_order_release);
+}

@@ -1,0 +1,22 @@
+/* What the commands of one configuration share. */
+#ifndef OSF_KERNEL_ENGINE_H
+#define OSF_KERNEL_ENGINE_H
+
+#include "lib/kernel/registry.h"
+
+#include <osflow/sys/store.h>
+
+typedef struct osf_engine {
+    osf_store *store; /* its configuration opens and closes it */
+    osf_registry *registry;
+    osf_clock_fn clock;
+    void *clock_data;
+    struct osf_turns *turns;
+    struct osf_id_source *ids;
+} osf_engine;
+
+/* Set up all but the store, in a zeroed engine. Release it even if this fails. */
+osf_status osf_engine_init(osf_engine *engine);
+void osf_engine_release(osf_engine *engine);
+
+#endif

@@ -1,0 +1,45 @@
+/* The application's handlers by name. A definition holds slots, so a command looks nothing up. Thread-safe. */
+#ifndef OSF_KERNEL_REGISTRY_H
+#define OSF_KERNEL_REGISTRY_H
+
+#include <osflow/handler.h>
+#include <stdatomic.h>
+
+typedef struct osf_registry osf_registry;
+
+typedef enum osf_handler_kind {
+    OSF_CONDITION,
+    OSF_FUNCTION,
+    OSF_VALIDATOR,
+    OSF_REGISTER,
+    OSF_HANDLER_KIND_COUNT
+} osf_handler_kind;
+
+typedef struct osf_handler {
+    union {
+        osf_condition_fn condition;
+        osf_function_fn function;
+        osf_register_fn provider;
+    } call;
+    void *data;
+    unsigned flags;
+} osf_handler;
+
+/* Lasts as long as the registry. */
+typedef struct osf_handler_slot {
+    const char *name;
+    _Atomic(const osf_handler *) handler; /* NULL until one is registered */
+} osf_handler_slot;
+
+osf_registry *osf_registry_new(void);
+void osf_registry_free(osf_registry *registry);
+
+osf_status osf_registry_add(osf_registry *registry, osf_handler_kind kind, const char *name, osf_handler handler);
+
+/* The slot for `name`, filled or not; NULL when out of memory. */
+const osf_handler_slot *osf_registry_slot(osf_registry *registry, osf_handler_kind kind, const char *name);
+
+/* "condition", "function", "validator" or "register". */
+const char *osf_handler_kind_name(osf_handler_kind kind);
+
+#endif
