@@ -7,5 +7,6 @@ check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 
+check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/basics/value_test
 endif

@@ -15,7 +15,13 @@ osf_status osf_json_read(osf_arena *arena, osf_span json, osf_value *value, osf_
 /* Append `value`, which osf_value_flaw() must accept. */
 void osf_json_write(osf_buffer *json, osf_value value);
 
-/* A record is an object with the members of its layout, leaving out those that are 0, NULL or empty. */
+/* Append a string. A byte that is not part of a UTF-8 character becomes U+FFFD. */
+void osf_json_write_text(osf_buffer *json, const char *text, size_t size);
+
+/*
+ * A record is an object with the members of its layout, leaving out those that are 0, NULL or an empty list. Times and
+ * states are text. Reading sets every field of the layout, and fails as osf_json_read() on a wrong or unknown member.
+ */
 osf_status osf_json_read_record(osf_arena *arena, osf_span json, const osf_layout *layout, void *record,
                                 osf_error **err);
 void osf_json_write_record(osf_buffer *json, const osf_layout *layout, const void *record);
