@@ -56,22 +56,22 @@ osf_value osf_list_get(const osf_list *list, size_t index)
 }
 
 /* Bounds a walk over a value, whose parts may be shared or even form a cycle. */
-typedef struct walk {
+typedef struct value_walk {
     osf_arena *arena;
     size_t size;
     int depth;
-} walk;
+} value_walk;
 
-static bool within_limits(walk *walk, osf_value value)
+static bool within_limits(value_walk *walk, osf_value value)
 {
     walk->size += value.type == OSF_TEXT || value.type == OSF_BYTES ? value.as.bytes.size : 0;
     walk->size += walk->depth > 0 ? sizeof(int64_t) : 0;
     return walk->size <= OSF_VALUE_MAX && walk->depth <= OSF_DEPTH_MAX;
 }
 
-static osf_status copy_value(walk *walk, osf_value *value);
+static osf_status copy_value(value_walk *walk, osf_value *value);
 
-static osf_status copy_list(walk *walk, osf_value *value)
+static osf_status copy_list(value_walk *walk, osf_value *value)
 {
     const osf_list *list = value->as.list;
 
@@ -87,7 +87,7 @@ static osf_status copy_list(walk *walk, osf_value *value)
     return OSF_OK;
 }
 
-static osf_status copy_map(walk *walk, osf_value *value)
+static osf_status copy_map(value_walk *walk, osf_value *value)
 {
     const osf_map *map = value->as.map;
 
@@ -105,7 +105,7 @@ static osf_status copy_map(walk *walk, osf_value *value)
     return OSF_OK;
 }
 
-static osf_status copy_value(walk *walk, osf_value *value)
+static osf_status copy_value(value_walk *walk, osf_value *value)
 {
     if (!within_limits(walk, *value))
         return OSF_ELIMIT;
@@ -125,7 +125,7 @@ static osf_status copy_value(walk *walk, osf_value *value)
 
 osf_status osf_value_copy(osf_arena *arena, osf_value value, osf_value *copy)
 {
-    walk walk = {.arena = arena};
+    value_walk walk = {.arena = arena};
 
     OSF_TRY(copy_value(&walk, &value));
     *copy = value;
@@ -135,7 +135,7 @@ osf_status osf_value_copy(osf_arena *arena, osf_value value, osf_value *copy)
 static const char too_large[] = "is larger than 16 MiB or nested more than 64 deep";
 static const char not_utf8[] = "holds text that is not UTF-8";
 
-static const char *find_flaw(walk *walk, osf_value value)
+static const char *find_flaw(value_walk *walk, osf_value value)
 {
     const char *flaw = NULL;
 
@@ -160,7 +160,7 @@ static const char *find_flaw(walk *walk, osf_value value)
 
 const char *osf_value_flaw(osf_value value, osf_status *status)
 {
-    walk walk = {0};
+    value_walk walk = {0};
     const char *flaw = find_flaw(&walk, value);
 
     *status = !flaw ? OSF_OK : flaw == too_large ? OSF_ELIMIT : OSF_EARGUMENT;
