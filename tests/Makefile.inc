@@ -9,4 +9,5 @@ LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 
 check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/basics/value_test
+check_PROGRAMS += tests/basics/xml_test
 endif

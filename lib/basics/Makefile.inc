@@ -4,6 +4,9 @@ libcore_la_SOURCES += \
 	lib/basics/buffer.c \
 	lib/basics/error.c \
 	lib/basics/error.h \
+	lib/basics/file.c \
+	lib/basics/file.h \
+	lib/basics/findings.c \
 	lib/basics/findings.h \
 	lib/basics/hash.h \
 	lib/basics/heap.c \
@@ -11,6 +14,7 @@ libcore_la_SOURCES += \
 	lib/basics/json_read.c \
 	lib/basics/json_record.c \
 	lib/basics/json_write.c \
+	lib/basics/log.c \
 	lib/basics/map.c \
 	lib/basics/text.c \
 	lib/basics/text.h \
@@ -20,4 +24,6 @@ libcore_la_SOURCES += \
 	lib/basics/timestamp.h \
 	lib/basics/value.c \
 	lib/basics/value.h \
-	lib/basics/xml.h
+	lib/basics/xml.c \
+	lib/basics/xml.h \
+	lib/basics/xml_check.c

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { LONGEST_SUGGESTION = 127 };
+enum { LONGEST_SUGGESTION = 127, MOST_JOINED = 30 };
 
 uint64_t osf_text_hash(const void *data, size_t size)
 {
@@ -70,6 +70,13 @@ osf_span osf_text_trim(const char *text)
     return span;
 }
 
+char *osf_text_trimmed(osf_arena *arena, const char *text)
+{
+    osf_span span = osf_text_trim(text);
+
+    return osf_arena_copy(arena, span.data, span.size);
+}
+
 bool osf_text_to_int(const char *text, int64_t *integer)
 {
     osf_span digits = osf_text_trim(text);
@@ -86,6 +93,13 @@ bool osf_text_to_int(const char *text, int64_t *integer)
 static int lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool osf_text_equal_any_case(const char *a, const char *b)
+{
+    for (; *a && lower(*a) == lower(*b); a++)
+        b++;
+    return *a == *b;
 }
 
 /* Levenshtein's distance, without regard to case. */
@@ -121,4 +135,29 @@ const char *osf_text_closest(const char *text, const char *const *choices)
         }
     }
     return closest;
+}
+
+const char *osf_text_join(osf_arena *arena, const char *const *words)
+{
+    osf_buffer list = {.arena = arena};
+    size_t count = 0;
+
+    for (; words[count]; count++)
+        if (count < MOST_JOINED)
+            osf_buffer_format(&list, "%s%s", count ? ", " : "", words[count]);
+    if (count > MOST_JOINED)
+        osf_buffer_format(&list, " and %zu more", count - MOST_JOINED);
+    return osf_buffer_finish(&list);
+}
+
+const char *osf_text_advice(osf_arena *arena, const char *text, const char *const *choices)
+{
+    const char *closest = osf_text_closest(text, choices);
+    const char *list = osf_text_join(arena, choices);
+
+    if (!list || !choices[0])
+        return list;
+    if (closest)
+        return osf_arena_format(arena, "; did you mean \"%s\"? The choices are: %s", closest, list);
+    return osf_arena_format(arena, "; the choices are: %s", list);
 }

@@ -9,6 +9,9 @@ static inline bool osf_text_equal(const char *a, const char *b)
     return a == b || (a[0] == b[0] && strcmp(a, b) == 0);
 }
 
+/* Without regard to the case of ASCII letters, whatever the locale. */
+bool osf_text_equal_any_case(const char *a, const char *b);
+
 uint64_t osf_text_hash(const void *data, size_t size);
 
 bool osf_text_is_utf8(const char *text, size_t size);
@@ -19,10 +22,19 @@ const char *osf_name_flaw(const char *name, osf_status *status);
 /* `text` without the white space around it. */
 osf_span osf_text_trim(const char *text);
 
+/* The same, as a copy; NULL when out of memory. */
+char *osf_text_trimmed(osf_arena *arena, const char *text);
+
 /* Read all of `text`, white space around it aside, as a decimal integer. */
 bool osf_text_to_int(const char *text, int64_t *integer);
 
 /* The one of `choices`, which ends with NULL, that `text` looks like a misspelling of; or NULL. */
 const char *osf_text_closest(const char *text, const char *const *choices);
+
+/* `words`, which ends with NULL, separated by commas; of a long list only the first. NULL when out of memory. */
+const char *osf_text_join(osf_arena *arena, const char *const *words);
+
+/* The end of a sentence that refuses `text`: the closest of `choices`, and all of them. NULL when out of memory. */
+const char *osf_text_advice(osf_arena *arena, const char *text, const char *const *choices);
 
 #endif
