@@ -1,1 +1,31 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	lib/expressions/classes.c \
+	lib/expressions/convert.c \
+	lib/expressions/convert.h \
+	lib/expressions/dates.c \
+	lib/expressions/evaluate.c \
+	lib/expressions/exceptions.c \
+	lib/expressions/execute.c \
+	lib/expressions/expression.h \
+	lib/expressions/java_expressions.c \
+	lib/expressions/java_literals.c \
+	lib/expressions/java_statements.c \
+	lib/expressions/java_types.c \
+	lib/expressions/juel.c \
+	lib/expressions/lexer.c \
+	lib/expressions/lexer.h \
+	lib/expressions/library.h \
+	lib/expressions/lists.c \
+	lib/expressions/logger.h \
+	lib/expressions/maps.c \
+	lib/expressions/members.c \
+	lib/expressions/numbers.c \
+	lib/expressions/object.h \
+	lib/expressions/operators.c \
+	lib/expressions/parser.c \
+	lib/expressions/parser.h \
+	lib/expressions/run.c \
+	lib/expressions/strings.c \
+	lib/expressions/system.c \
+	lib/expressions/tree.h \
+	lib/expressions/utf8.h
