@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+	lib/operations/acting.c \
+	lib/operations/call.c \
+	lib/operations/definitions.c \
+	lib/operations/operation.h \
+	lib/operations/parameters.c \
+	lib/operations/reply.c \
+	lib/operations/table.c \
+	lib/operations/viewing.c
