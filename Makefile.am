@@ -20,7 +20,8 @@ libosflow_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-function
 EXTRA_libosflow_la_DEPENDENCIES = lib/libosflow.sym
 
 pkgconfig_DATA = lib/osflow.pc
-EXTRA_DIST = lib/libosflow.sym
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap docs lib/libosflow.sym
+CLEANFILES =
 
 include lib/include/Makefile.inc
 include lib/basics/Makefile.inc
@@ -35,4 +36,21 @@ include persistence/Makefile.inc
 include conditions/Makefile.inc
 include functions/Makefile.inc
 include tools/Makefile.inc
+include etc/Makefile.inc
 include tests/Makefile.inc
+
+# `make lint` checks every C file and shell script; `make tidy c_files=lib/basics/map.c` only those named.
+source_folders = conditions docs factory functions lib persistence tests tools
+c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
+shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders))
+
+lint: tidy
+	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
+	cd $(top_srcdir) && shellcheck $(shell_files)
+
+tidy:
+	$(AM_V_at)(cd $(top_srcdir) && printf '$(abs_top_srcdir)/%s\n' $(c_files)) | grep '\.c$$' | \
+		xargs -d '\n' -P "$$(nproc)" -I '{}' clang-tidy --quiet '{}' -- -std=c11 -fno-caret-diagnostics \
+		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+
+.PHONY: lint tidy

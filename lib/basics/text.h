@@ -28,9 +28,6 @@ char *osf_text_trimmed(osf_arena *arena, const char *text);
 /* Read all of `text`, white space around it aside, as a decimal integer. */
 bool osf_text_to_int(const char *text, int64_t *integer);
 
-/* The one of `choices`, which ends with NULL, that `text` looks like a misspelling of; or NULL. */
-const char *osf_text_closest(const char *text, const char *const *choices);
-
 /* `words`, which ends with NULL, separated by commas; of a long list only the first. NULL when out of memory. */
 const char *osf_text_join(osf_arena *arena, const char *const *words);
 

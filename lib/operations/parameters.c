@@ -38,19 +38,12 @@ osf_time osf_request_time(const osf_request *request, const char *name)
 
 osf_status osf_refuse_choice(osf_error **err, const char *what, const char *name, const char *const *choices)
 {
-    const char *closest = osf_text_closest(name, choices);
     osf_arena scratch;
-    osf_buffer all = {.arena = &scratch};
 
-    if (closest)
-        return osf_fail(err, OSF_EARGUMENT, "%s \"%s\"; did you mean \"%s\"?", what, name, closest);
     osf_arena_init(&scratch, NULL, 0);
-    for (size_t i = 0; choices[i]; i++)
-        osf_buffer_format(&all, "%s%s", i > 0 ? ", " : "", choices[i]);
 
-    osf_status status = osf_buffer_finish(&all)
-                            ? osf_fail(err, OSF_EARGUMENT, "%s \"%.200s\"; the choices are %s", what, name, all.data)
-                            : OSF_ENOMEM;
+    const char *advice = osf_text_advice(&scratch, name, choices);
+    osf_status status = advice ? osf_fail(err, OSF_EARGUMENT, "%s \"%.200s\"; %s", what, name, advice) : OSF_ENOMEM;
     osf_arena_release(&scratch);
     return status;
 }

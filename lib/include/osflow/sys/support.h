@@ -26,6 +26,9 @@ OSF_API osf_status osf_fail(osf_error **err, osf_status status, const char *form
 OSF_API osf_status osf_fail_at(osf_error **err, osf_status status, const char *file, int line, const char *format, ...)
     OSF_PRINTF(5, 6);
 
+/** The one of `choices`, which ends with NULL, that `text` looks like a misspelling of; or NULL. */
+OSF_API const char *osf_text_closest(const char *text, const char *const *choices);
+
 /** Log under a category such as "osflow.store". */
 OSF_API void osf_log(const char *category, osf_log_level level, const char *format, ...) OSF_PRINTF(3, 4);
 

@@ -1,0 +1,8 @@
+# Samples to copy. None goes into $(sysconfdir), where it would be taken for the administrator's choice.
+dist_pkgdata_DATA = \
+	etc/leave.xml \
+	etc/log4crc \
+	etc/osworkflow-memory.xml \
+	etc/osworkflow-mysql.xml \
+	etc/osworkflow.xml \
+	etc/workflows.xml

@@ -1,0 +1,109 @@
+/* What a newcomer is told to try: the files of etc/, the README and the example. */
+#include "tests/program/shell.h"
+
+#define LONG_LEAVE \
+    "osflow start leave days=5 --as ann; osflow do 1 approve --as bo; osflow do 1 approve --as cy --groups 'it, hr'"
+
+static void long_leave_needs_the_manager_and_hr(void **state)
+{
+    assert_string_equal(shell_output(LONG_LEAVE), "Instance 1 of leave is activated\n  at Manager review: Pending\n"
+                                                  "Instance 1 of leave is activated\n  at HR review: Pending\n"
+                                                  "Instance 1 of leave is completed\n");
+    assert_contains(shell_output("osflow history 1 --limit 1"), "Granted");
+}
+
+static void short_leave_needs_only_the_named_manager(void **state)
+{
+    assert_contains(shell_output("osflow start leave days=0.5 manager=1001 --as ann"), "owner 1001");
+    shell_run(1, "osflow do 1 approve --as bo");
+    assert_string_equal(shell_output("osflow actions 1 --as 1001"), "ID  NAME\n2   approve\n3   reject\n");
+    assert_contains(shell_output("osflow do 1 2 --as 1001"), "completed");
+}
+
+static void nobody_decides_on_their_own_request(void **state)
+{
+    assert_contains(shell_run(1, "osflow start leave days=5 manager=ann --as ann").err, "manager: ");
+    assert_contains(shell_run(1, "osflow start leave days=5").err, "applicant");
+    shell_output("osflow start leave days=5 --as ann");
+    shell_run(1, "osflow do 1 approve --as ann applicant=eve");
+    shell_run(1, "osflow do 1 approve");
+    assert_contains(shell_output("osflow do 1 approve --as bo days=1"), "HR review");
+    shell_run(1, "osflow do 1 approve --as bo");
+    shell_run(1, "osflow do 1 approve --as ann --groups hr");
+}
+
+static void a_rejected_request_can_be_changed_or_cancelled(void **state)
+{
+    assert_contains(shell_output("osflow start leave days=9 --as ann; osflow do 1 reject --as bo --comment 'Too long'"),
+                    "at Revision: Returned, owner ann");
+    shell_run(1, "osflow do 1 resubmit --as bo");
+    assert_contains(shell_run(1, "osflow do 1 resubmit days=many --as ann").err, "days: ");
+    assert_contains(shell_output("osflow do 1 resubmit days=4 --as ann; osflow do 1 approve --as bo\n"
+                                 "osflow do 1 reject --as cy --groups hr; osflow do 1 cancel --as ann"),
+                    "completed");
+    assert_contains(shell_output("osflow show 1"), "Too long");
+}
+
+static void days_must_be_a_sensible_number(void **state)
+{
+    static const char *const bad[] = {"", "days=0", "days=-1", "days=61", "days=five", "days=true"};
+
+    for (size_t i = 0; i < OSF_COUNT(bad); i++)
+        assert_contains(
+            shell_run(1, osf_arena_format(test_arena(), "osflow start leave %s --as ann --json", bad[i])).out,
+            "\"fields\":[{\"field\":\"days\"");
+}
+
+static void the_same_request_runs_on_mysql_with_only_the_configuration_changed(void **state)
+{
+    assert_contains(shell_output("\"$OSFLOW_SOURCE_DIR/tests/support/with_mariadb\" sh -ec \"$(cat <<'END'\n"
+                                 "sed \"s/3306/$OSFLOW_TEST_MYSQL_PORT/; /user/s/osflow/root/\" "
+                                 "\"$OSFLOW_SOURCE_DIR/etc/osworkflow-mysql.xml\" >osworkflow.xml\n"
+                                 "export OSFLOW_DB_PASSWORD=\n" LONG_LEAVE "\nEND\n)\"; test ! -e osflow.db"),
+                    "Instance 1 of leave is completed");
+}
+
+static void the_sample_log4crc_sends_the_log_to_the_standard_error(void **state)
+{
+    const char *script = "osflow start leave days=1 --as ann";
+
+    shell_output("sed -i 's/propertySet.setString(\"applicant\"/System.out.println(\"saving\"); &/' leave.xml");
+    assert_string_equal(shell_run(0, script).err, "");
+    shell_output("cp \"$OSFLOW_SOURCE_DIR/etc/log4crc\" .");
+    assert_contains(shell_run(0, script).err, "saving");
+}
+
+static void the_readme_and_the_example_work_with_the_installed_files(void **state)
+{
+    shell_result result = shell_run(
+        0, "root=$PWD/root; MAKEFLAGS= make -s -C \"$OSFLOW_BUILD_DIR\" install DESTDIR=$root >&2\n"
+           "place() { dirname $(find $root -name $1 ! -type d); }\n"
+           "export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$(place osflow.pc)\n"
+           "export LD_LIBRARY_PATH=$(place libosflow.so) PATH=$(place osflow):$PATH\n"
+           "build() { ${CC:-cc} $CFLAGS -Wall -Wextra -Werror \"$1\" $(pkg-config --cflags --libs osflow); }\n"
+           "sed -n '/^osflow init$/,/^osflow show/p' \"$OSFLOW_SOURCE_DIR/README.md\" | sh -e\n"
+           "sed -n '/^```c$/,/^```$/p' \"$OSFLOW_SOURCE_DIR/README.md\" | grep -v '```' >leave.c\n"
+           "build leave.c; ./a.out\n"
+           "build \"$OSFLOW_SOURCE_DIR/docs/examples/leave.c\"; ./a.out; ! ./a.out 99");
+
+    assert_contains(result.out, "Instance 1 of leave is completed\n");
+    assert_contains(result.out, "granted\nManager review: Approved by bo\nHR review: Approved by cy\n");
+    assert_contains(result.err, "days: must be a number");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(long_leave_needs_the_manager_and_hr, shell_start_with_sample),
+        cmocka_unit_test_setup(short_leave_needs_only_the_named_manager, shell_start_with_sample),
+        cmocka_unit_test_setup(nobody_decides_on_their_own_request, shell_start_with_sample),
+        cmocka_unit_test_setup(a_rejected_request_can_be_changed_or_cancelled, shell_start_with_sample),
+        cmocka_unit_test_setup(days_must_be_a_sensible_number, shell_start_with_sample),
+        cmocka_unit_test_setup(the_same_request_runs_on_mysql_with_only_the_configuration_changed,
+                               shell_start_with_sample),
+        cmocka_unit_test_setup(the_sample_log4crc_sends_the_log_to_the_standard_error, shell_start_with_sample),
+        cmocka_unit_test_setup(the_readme_and_the_example_work_with_the_installed_files, shell_start_empty),
+    };
+
+    return cmocka_run_group_tests_name("the samples", tests, NULL, NULL);
+}
