@@ -35,7 +35,6 @@ include factory/osworkflow/Makefile.inc
 include persistence/Makefile.inc
 include conditions/Makefile.inc
 include functions/Makefile.inc
-include tools/Makefile.inc
 include etc/Makefile.inc
 include tests/Makefile.inc
 

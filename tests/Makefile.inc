@@ -1,7 +1,8 @@
 if HAVE_CMOCKA
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
-AM_TESTS_ENVIRONMENT = export OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' OSFLOW_BUILD_DIR='$(abs_top_builddir)';
+AM_TESTS_ENVIRONMENT = export OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' OSFLOW_BUILD_DIR='$(abs_top_builddir)' \
+	CC='$(CC)' CFLAGS='$(CFLAGS)';
 
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h

@@ -43,7 +43,7 @@ osf_status osf_refuse_choice(osf_error **err, const char *what, const char *name
     osf_arena_init(&scratch, NULL, 0);
 
     const char *advice = osf_text_advice(&scratch, name, choices);
-    osf_status status = advice ? osf_fail(err, OSF_EARGUMENT, "%s \"%.200s\"; %s", what, name, advice) : OSF_ENOMEM;
+    osf_status status = advice ? osf_fail(err, OSF_EARGUMENT, "%s \"%.200s\"%s", what, name, advice) : OSF_ENOMEM;
     osf_arena_release(&scratch);
     return status;
 }

@@ -56,7 +56,7 @@ static void days_must_be_a_sensible_number(void **state)
 
 static void the_same_request_runs_on_mysql_with_only_the_configuration_changed(void **state)
 {
-    assert_contains(shell_output("\"$OSFLOW_SOURCE_DIR/tests/support/with_mariadb\" sh -ec \"$(cat <<'END'\n"
+    assert_contains(shell_output("\"$OSFLOW_BUILD_DIR/tests/support/with_mariadb\" sh -ec \"$(cat <<'END'\n"
                                  "sed \"s/3306/$OSFLOW_TEST_MYSQL_PORT/; /user/s/osflow/root/\" "
                                  "\"$OSFLOW_SOURCE_DIR/etc/osworkflow-mysql.xml\" >osworkflow.xml\n"
                                  "export OSFLOW_DB_PASSWORD=\n" LONG_LEAVE "\nEND\n)\"; test ! -e osflow.db"),
