@@ -25,6 +25,7 @@ CLEANFILES =
 
 include lib/include/Makefile.inc
 include lib/basics/Makefile.inc
+include lib/records/Makefile.inc
 include lib/kernel/Makefile.inc
 include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
@@ -33,6 +34,7 @@ include lib/api/Makefile.inc
 include factory/Makefile.inc
 include factory/osworkflow/Makefile.inc
 include persistence/Makefile.inc
+include persistence/memory/Makefile.inc
 include conditions/Makefile.inc
 include functions/Makefile.inc
 include etc/Makefile.inc

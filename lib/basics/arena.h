@@ -39,6 +39,12 @@ static inline void *osf_arena_take(osf_arena *arena, size_t size)
 /* Copy `text`, which may be NULL. */
 osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy);
 
+/* Loop over an osf_array, with `item` a pointer to `type`. */
+#define OSF_EACH(type, item, array) \
+    for (type * item, *const *item##_at = (type *const *)(array).items, \
+                             *const *item##_end = item##_at ? item##_at + (array).count : NULL; \
+         item##_at != item##_end && (item = *item##_at, true); item##_at++)
+
 osf_status osf_array_insert(osf_array *array, osf_arena *arena, size_t index, const void *item);
 void osf_array_remove(osf_array *array, size_t index);
 

@@ -1,0 +1,80 @@
+#include "lib/kernel/turns.h"
+
+#include <pthread.h>
+
+/* The count is prime, so that threads working through blocks of ids do not keep meeting. */
+enum { SEAT_COUNT = 4093, LARGEST_REMEMBERED = 16 * 1024 };
+
+struct osf_seat {
+    pthread_mutex_t lock; /* guards the rest */
+    osf_id id;            /* of the image; 0 if there is none */
+    char *image;
+    uint32_t size;
+    uint32_t capacity;
+};
+
+struct osf_turns {
+    osf_seat seats[SEAT_COUNT];
+};
+
+osf_turns *osf_turns_new(void)
+{
+    osf_turns *turns = osf_heap_new(sizeof *turns);
+
+    for (size_t i = 0; turns && i < SEAT_COUNT; i++)
+        pthread_mutex_init(&turns->seats[i].lock, NULL);
+    return turns;
+}
+
+void osf_turns_free(osf_turns *turns)
+{
+    for (size_t i = 0; turns && i < SEAT_COUNT; i++) {
+        pthread_mutex_destroy(&turns->seats[i].lock);
+        osf_heap_free(turns->seats[i].image);
+    }
+    osf_heap_free(turns);
+}
+
+osf_seat *osf_seat_take(osf_turns *turns, osf_id id, bool wait)
+{
+    osf_seat *seat = &turns->seats[(uint64_t)id % SEAT_COUNT];
+
+    return (wait ? pthread_mutex_lock(&seat->lock) : pthread_mutex_trylock(&seat->lock)) == 0 ? seat : NULL;
+}
+
+void osf_seat_leave(osf_seat *seat)
+{
+    if (seat)
+        pthread_mutex_unlock(&seat->lock);
+}
+
+bool osf_seat_recall(const osf_seat *seat, osf_id id, osf_arena *arena, osf_span *image)
+{
+    if (!seat || !seat->image || seat->id != id || id == 0)
+        return false;
+    *image = (osf_span){osf_arena_copy(arena, seat->image, seat->size), seat->size};
+    return image->data != NULL;
+}
+
+void osf_seat_remember(osf_seat *seat, osf_id id, osf_span image)
+{
+    osf_seat_forget(seat);
+    if (!seat || image.size > LARGEST_REMEMBERED)
+        return;
+    if (image.size > seat->capacity) {
+        char *larger = osf_heap_resize(seat->image, image.size);
+        if (!larger)
+            return;
+        seat->image = larger;
+        seat->capacity = (uint32_t)image.size;
+    }
+    memcpy(seat->image, image.data, image.size);
+    seat->size = (uint32_t)image.size;
+    seat->id = id;
+}
+
+void osf_seat_forget(osf_seat *seat)
+{
+    if (seat)
+        seat->id = 0;
+}

@@ -1,0 +1,5 @@
+libcore_la_SOURCES += \
+	lib/records/layouts.h \
+	lib/records/pack.c \
+	lib/records/state.c \
+	lib/records/unpack.c

@@ -1,0 +1,75 @@
+/*
+ * The stored members of each record. They are in a header so that packing can be compiled for each layout.
+ * Images refer to members by position: add new ones at the end, up to 32.
+ */
+#ifndef OSF_RECORDS_LAYOUTS_H
+#define OSF_RECORDS_LAYOUTS_H
+
+#include <osflow/sys/record.h>
+#include <osflow/sys/support.h>
+
+/* clang-format off */
+#define MEMBER(record, name, type) {#name, OSF_FIELD_##type, offsetof(record, name), NULL}
+#define ENTRY(name, type) {#name, OSF_FIELD_##type, offsetof(osf_instance, entry.name), NULL}
+#define RECORDS(record, name, layout) {#name, OSF_FIELD_RECORDS, offsetof(record, name), &layout}
+#define LAYOUT(record, fields) {sizeof(record), OSF_COUNT(fields), fields}
+
+static const osf_field token_fields[] = {
+    MEMBER(osf_token, id, INT),
+    MEMBER(osf_token, activity, TEXT),
+    MEMBER(osf_token, status, TEXT),
+    MEMBER(osf_token, owner, TEXT),
+    MEMBER(osf_token, started, TIME),
+    MEMBER(osf_token, due, TIME),
+    MEMBER(osf_token, previous, IDS),
+};
+static const osf_layout token_layout = LAYOUT(osf_token, token_fields);
+
+static const osf_field variable_fields[] = {
+    MEMBER(osf_variable, name, TEXT),
+    MEMBER(osf_variable, apart, INT),
+    MEMBER(osf_variable, value, VALUE),
+};
+static const osf_layout variable_layout = LAYOUT(osf_variable, variable_fields);
+
+static const osf_field history_fields[] = {
+    MEMBER(osf_history_row, sequence, INT),
+    MEMBER(osf_history_row, kind, INT),
+    MEMBER(osf_history_row, token, INT),
+    MEMBER(osf_history_row, activity, TEXT),
+    MEMBER(osf_history_row, action, TEXT),
+    MEMBER(osf_history_row, status, TEXT),
+    MEMBER(osf_history_row, owner, TEXT),
+    MEMBER(osf_history_row, caller, TEXT),
+    MEMBER(osf_history_row, comment, TEXT),
+    MEMBER(osf_history_row, started, TIME),
+    MEMBER(osf_history_row, due, TIME),
+    MEMBER(osf_history_row, ended, TIME),
+    MEMBER(osf_history_row, previous, IDS),
+};
+static const osf_layout history_layout = LAYOUT(osf_history_row, history_fields);
+
+static const osf_field instance_fields[] = {
+    ENTRY(id, INT),
+    ENTRY(revision, INT),
+    ENTRY(workflow, TEXT),
+    ENTRY(version, INT),
+    ENTRY(state, STATE),
+    ENTRY(initiator, TEXT),
+    ENTRY(business_key, TEXT),
+    ENTRY(started, TIME),
+    ENTRY(ended, TIME),
+    MEMBER(osf_instance, last_key, INT),
+    MEMBER(osf_instance, history_count, INT),
+    RECORDS(osf_instance, tokens, token_layout),
+    RECORDS(osf_instance, variables, variable_layout),
+    RECORDS(osf_instance, recalled, history_layout),
+};
+static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
+/* clang-format on */
+
+/* With a constant layout, a loop over its fields then becomes straight code. */
+#define FOR_EACH_LAYOUT static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 32")
+
+#endif

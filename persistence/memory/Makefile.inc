@@ -1,0 +1,7 @@
+libcore_la_SOURCES += \
+	persistence/memory/memory.c \
+	persistence/memory/memory.h \
+	persistence/memory/receipts.c \
+	persistence/memory/slot.c \
+	persistence/memory/slot.h \
+	persistence/memory/sources.c

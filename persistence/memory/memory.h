@@ -1,0 +1,49 @@
+/* The memory store's own structure. Locks are taken in this order: `lock`, then shards by rising index. */
+#ifndef OSF_MEMORY_MEMORY_H
+#define OSF_MEMORY_MEMORY_H
+
+#include "lib/basics/hash.h"
+#include "lib/basics/thread.h"
+#include "lib/basics/value.h"
+#include "persistence/memory/slot.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { MEMORY_PAGE_SLOTS = 256, MEMORY_SHARD_COUNT = 64 };
+
+/* The slots of consecutive ids. A thread starts instances in runs of ids, so it mostly has a page to itself. */
+typedef struct memory_page {
+    UT_hash_handle hh;
+    int64_t number;
+    memory_slot slots[MEMORY_PAGE_SLOTS];
+} memory_page;
+
+typedef struct memory_shard {
+    char padding[OSF_CACHE_LINE];
+    pthread_mutex_t lock; /* guards the pages and their slots */
+    memory_page *pages;
+    memory_page *last_used;
+} memory_shard;
+
+typedef struct memory_store {
+    osf_store base;
+    memory_shard shards[MEMORY_SHARD_COUNT];
+    char padding[OSF_CACHE_LINE];
+    _Atomic osf_id last_id;
+
+    pthread_mutex_t lock; /* guards what follows */
+    osf_arena arena;
+    osf_map receipts; /* by caller: maps of osf_receipt by key */
+    osf_map sources;  /* by name: osf_array of osf_source, by version */
+} memory_store;
+
+osf_status memory_save_source(osf_store *base, osf_source *source, osf_error **err);
+osf_status memory_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
+
+osf_status memory_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
+
+/* OSF_ECONFLICT if it exists. The caller holds store->lock. */
+osf_status memory_add_receipt(memory_store *store, const osf_receipt *receipt);
+
+#endif

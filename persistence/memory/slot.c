@@ -1,0 +1,188 @@
+#include "persistence/memory/slot.h"
+
+enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 136 };
+
+struct memory_value {
+    memory_value *next;
+    int64_t key;
+    size_t size;
+    char image[];
+};
+
+static void free_values(memory_value *value)
+{
+    while (value) {
+        memory_value *next = value->next;
+        osf_heap_free(value);
+        value = next;
+    }
+}
+
+osf_status memory_update_pack(memory_update *update, osf_arena *scratch)
+{
+    const osf_change *change = update->change;
+
+    if (change->history.count > 0 && !(update->rows = OSF_NEW_ARRAY(scratch, osf_span, change->history.count)))
+        return OSF_ENOMEM;
+    for (uint32_t i = 0; i < change->history.count; i++)
+        OSF_TRY(osf_history_pack(scratch, change->history.items[i], &update->rows[i]));
+
+    for (uint32_t i = 0; i < change->written.count; i++) {
+        const osf_apart_value *written = change->written.items[i];
+        osf_span image;
+        OSF_TRY(osf_value_pack(scratch, written->value, &image));
+        memory_value *value = osf_heap_resize(NULL, sizeof *value + image.size);
+        if (!value)
+            return OSF_ENOMEM;
+        *value = (memory_value){update->values, written->key, image.size};
+        memcpy(value->image, image.data, image.size);
+        update->values = value;
+    }
+    return OSF_OK;
+}
+
+/* Where the row with this sequence ends. */
+static uint32_t *row_end(const memory_slot *slot, uint32_t sequence)
+{
+    return (uint32_t *)(void *)(slot->history + slot->history_capacity) - sequence;
+}
+
+static uint32_t size_of_rows(const memory_slot *slot, uint32_t count)
+{
+    return count > 0 ? *row_end(slot, count) : 0;
+}
+
+static osf_status reserve_history(memory_slot *slot, const osf_span *rows, uint32_t count)
+{
+    size_t ends_size = slot->history_count * sizeof(uint32_t);
+    size_t needed = size_of_rows(slot, slot->history_count) + ends_size;
+
+    for (uint32_t i = 0; i < count; i++)
+        needed += rows[i].size + sizeof(uint32_t);
+    if (needed <= slot->history_capacity)
+        return OSF_OK;
+
+    size_t capacity = needed <= SMALLEST_HISTORY ? SMALLEST_HISTORY : (needed + needed / 2) & ~(size_t)3;
+    char *history = capacity <= UINT32_MAX ? osf_heap_resize(slot->history, capacity) : NULL;
+    if (!history)
+        return OSF_ENOMEM;
+    memmove(history + capacity - ends_size, history + slot->history_capacity - ends_size, ends_size);
+    slot->history = history;
+    slot->history_capacity = (uint32_t)capacity;
+    return OSF_OK;
+}
+
+osf_status memory_update_reserve(memory_update *update)
+{
+    const osf_change *change = update->change;
+    memory_slot *slot = update->slot;
+
+    if (slot->revision != change->old_revision)
+        return OSF_ECONFLICT;
+    if (change->image.size > slot->image_capacity) {
+        char *image = osf_heap_resize(slot->image, change->image.size + IMAGE_SLACK);
+        if (!image)
+            return OSF_ENOMEM;
+        slot->image = image;
+        slot->image_capacity = (uint32_t)change->image.size + IMAGE_SLACK;
+    }
+    return change->history.count > 0 ? reserve_history(slot, update->rows, change->history.count) : OSF_OK;
+}
+
+static memory_value **find_value(memory_value **link, int64_t key)
+{
+    while (*link && (*link)->key != key)
+        link = &(*link)->next;
+    return link;
+}
+
+static void apply_values(memory_update *update)
+{
+    memory_slot *slot = update->slot;
+
+    while (update->values) {
+        memory_value *value = update->values;
+        update->values = value->next;
+        value->next = slot->values;
+        slot->values = value;
+    }
+    for (uint32_t i = 0; i < update->change->dropped.count; i++) {
+        const osf_apart_value *dropped = update->change->dropped.items[i];
+        memory_value **link = find_value(&slot->values, dropped->key);
+        memory_value *value = *link;
+        if (value)
+            *link = value->next;
+        osf_heap_free(value);
+    }
+}
+
+void memory_update_apply(memory_update *update)
+{
+    const osf_change *change = update->change;
+    memory_slot *slot = update->slot;
+
+    slot->revision = change->instance->entry.revision;
+    slot->image_size = (uint32_t)change->image.size;
+    memcpy(slot->image, change->image.data, change->image.size);
+    for (uint32_t i = 0; i < change->history.count; i++) {
+        uint32_t start = size_of_rows(slot, slot->history_count);
+        memcpy(slot->history + start, update->rows[i].data, update->rows[i].size);
+        *row_end(slot, ++slot->history_count) = start + (uint32_t)update->rows[i].size;
+    }
+    apply_values(update);
+}
+
+void memory_update_release(memory_update *update)
+{
+    free_values(update->values);
+}
+
+osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *arena, osf_value *value)
+{
+    memory_value *first = slot->values;
+    const memory_value *kept = *find_value(&first, key);
+
+    if (!kept)
+        return OSF_ENOTFOUND;
+    osf_span image = {osf_arena_copy(arena, kept->image, kept->size), kept->size};
+    return image.data ? osf_value_unpack(arena, image, value) : OSF_ENOMEM;
+}
+
+static osf_span row_image(const memory_slot *slot, uint32_t sequence)
+{
+    uint32_t start = size_of_rows(slot, sequence - 1);
+
+    return (osf_span){slot->history + start, *row_end(slot, sequence) - start};
+}
+
+osf_status memory_slot_history(const memory_slot *slot, const osf_history_range *range, osf_arena *arena,
+                               osf_array *rows)
+{
+    int64_t newest = range->before <= slot->history_count ? range->before - 1 : slot->history_count;
+    size_t found = 0;
+
+    for (int64_t sequence = newest; sequence > 0 && (range->limit == 0 || found < range->limit); sequence--) {
+        osf_span image = row_image(slot, (uint32_t)sequence);
+        if (range->activity) {
+            osf_history_row seen;
+            OSF_TRY(osf_history_unpack(arena, image, &seen));
+            if (seen.kind != OSF_HISTORY_STEP || !seen.activity || strcmp(seen.activity, range->activity) != 0)
+                continue;
+        }
+        osf_history_row *row = OSF_NEW(arena, osf_history_row);
+        if (!row || !(image.data = osf_arena_copy(arena, image.data, image.size)))
+            return OSF_ENOMEM;
+        OSF_TRY(osf_history_unpack(arena, image, row));
+        OSF_TRY(osf_array_add(rows, arena, row));
+        found++;
+    }
+    return OSF_OK;
+}
+
+void memory_slot_clear(memory_slot *slot)
+{
+    osf_heap_free(slot->image);
+    osf_heap_free(slot->history);
+    free_values(slot->values);
+    *slot = (memory_slot){0};
+}
