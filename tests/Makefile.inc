@@ -21,4 +21,14 @@ tests_support_with_mariadb_LDADD = $(MYSQL_LIBS)
 check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test
+
+expression_host = tests/expressions/host.c tests/expressions/host.h
+check_PROGRAMS += tests/expressions/java_test
+tests_expressions_java_test_SOURCES = tests/expressions/java_test.c $(expression_host)
+check_PROGRAMS += tests/expressions/juel_test
+tests_expressions_juel_test_SOURCES = tests/expressions/juel_test.c $(expression_host)
+check_PROGRAMS += tests/expressions/library_test
+tests_expressions_library_test_SOURCES = tests/expressions/library_test.c $(expression_host)
+check_PROGRAMS += tests/expressions/limits_test
+tests_expressions_limits_test_SOURCES = tests/expressions/limits_test.c $(expression_host)
 endif

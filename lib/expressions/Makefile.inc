@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
 	lib/expressions/exceptions.c \
 	lib/expressions/execute.c \
 	lib/expressions/expression.h \
+	lib/expressions/formatting.c \
 	lib/expressions/java_expressions.c \
 	lib/expressions/java_literals.c \
 	lib/expressions/java_statements.c \
@@ -18,12 +19,15 @@ libcore_la_SOURCES += \
 	lib/expressions/lists.c \
 	lib/expressions/logger.h \
 	lib/expressions/maps.c \
+	lib/expressions/matching.c \
 	lib/expressions/members.c \
 	lib/expressions/numbers.c \
 	lib/expressions/object.h \
 	lib/expressions/operators.c \
 	lib/expressions/parser.c \
 	lib/expressions/parser.h \
+	lib/expressions/pattern.c \
+	lib/expressions/pattern.h \
 	lib/expressions/run.c \
 	lib/expressions/strings.c \
 	lib/expressions/system.c \

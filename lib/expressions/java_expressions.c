@@ -21,7 +21,7 @@ static const osf_operator operators[] = {
     {"@gt", OP_GREATER, RELATIONAL},
     {">=", OP_GREATER_EQUAL, RELATIONAL},
     {"@gteq", OP_GREATER_EQUAL, RELATIONAL},
-    {"instanceof", OP_NONE, RELATIONAL},
+    {"instanceof", OP_INSTANCEOF, RELATIONAL},
     {"<<", OP_SHIFT_LEFT, 8},
     {">>", OP_SHIFT_RIGHT, 8},
     {"+", OP_ADD, 9},
@@ -128,32 +128,13 @@ static osf_node *parse_unary(osf_parser *parser)
     return cast;
 }
 
-static osf_node *parse_binary(osf_parser *parser, int lowest)
-{
-    osf_node *left = parse_unary(parser);
-    const osf_operator *infix;
-
-    while ((infix = osf_parser_operator(parser, operators, true)) && infix->precedence >= lowest) {
-        osf_lexer_next(&parser->lexer);
-        if (infix->operation == OP_NONE) {
-            left = osf_node_operation(parser, NODE_INSTANCEOF, infix, left, NULL);
-            left->type = osf_parse_java_type(parser);
-            continue;
-        }
-        osf_node *right = parse_binary(parser, infix->precedence + 1);
-        if (infix->operation == OP_ADD || infix->operation == OP_EQUAL || infix->operation == OP_NOT_EQUAL)
-            left->may_be_void = right->may_be_void = true;
-        left = osf_node_operation(parser, NODE_BINARY, infix, left, right);
-    }
-    return left;
-}
-
 static osf_node *parse_assignment(osf_parser *parser)
 {
     if (osf_lexer_is(&parser->lexer, "{"))
         return osf_parse_java_initializer(parser);
 
-    osf_node *node = osf_parse_choice(parser, parse_binary(parser, 1), osf_parse_java_expression);
+    osf_node *node =
+        osf_parse_choice(parser, osf_parse_binary(parser, operators, parse_unary, 1), osf_parse_java_expression);
     const osf_operator *sign = osf_parser_operator(parser, assignments, true);
     if (!sign)
         return node;

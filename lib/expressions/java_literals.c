@@ -2,8 +2,6 @@
 #include "lib/expressions/parser.h"
 #include "lib/expressions/utf8.h"
 
-#include <stdlib.h>
-
 /* `text` is all of ${name}. */
 static osf_node *placeholder(osf_parser *parser, osf_span text)
 {
@@ -27,12 +25,9 @@ osf_node *osf_parse_java_placeholder(osf_parser *parser)
 /* The code unit of the \uXXXX at `at`, or -1. */
 static long code_unit(const char *at)
 {
-    char digits[5] = "";
+    uint32_t unit;
 
-    if (at[0] != '\\' || at[1] != 'u' || strspn(at + 2, "0123456789abcdefABCDEF") < 4)
-        return -1;
-    memcpy(digits, at + 2, 4);
-    return strtol(digits, NULL, 16);
+    return at[0] == '\\' && at[1] == 'u' && osf_read_code_unit(at + 2, &unit) ? (long)unit : -1;
 }
 
 /* @return what follows the escape at `at`; NULL if it is none */

@@ -78,21 +78,9 @@ static osf_node *parse_unary(osf_parser *parser)
     return osf_node_operation(parser, NODE_UNARY, prefix, osf_parser_descend(parser, parse_unary), NULL);
 }
 
-static osf_node *parse_binary(osf_parser *parser, int lowest)
-{
-    osf_node *left = parse_unary(parser);
-    const osf_operator *infix;
-
-    while ((infix = osf_parser_operator(parser, operators, true)) && infix->precedence >= lowest) {
-        osf_lexer_next(&parser->lexer);
-        left = osf_node_operation(parser, NODE_BINARY, infix, left, parse_binary(parser, infix->precedence + 1));
-    }
-    return left;
-}
-
 static osf_node *parse_conditional(osf_parser *parser)
 {
-    return osf_parse_choice(parser, parse_binary(parser, 1), parse_expression);
+    return osf_parse_choice(parser, osf_parse_binary(parser, operators, parse_unary, 1), parse_expression);
 }
 
 static osf_node *parse_expression(osf_parser *parser)

@@ -1,5 +1,7 @@
 #include "lib/expressions/lexer.h"
 
+#include "lib/expressions/utf8.h"
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -17,7 +19,7 @@ static size_t space_size(const char *at)
 
 static bool is_in_word(const char *at)
 {
-    return ((*at | ' ') >= 'a' && (*at | ' ') <= 'z') || is_digit(*at) || *at == '_' || *at == '$' ||
+    return osf_is_word_character((unsigned char)*at) || *at == '$' ||
            ((unsigned char)*at >= 0x80 && space_size(at) == 0);
 }
 

@@ -64,11 +64,12 @@ osf_status osf_method_format(osf_invocation *call);
 /* The bytes `from` to `to` of a text, as a text. */
 osf_status osf_text_part(osf_arena *arena, osf_span text, size_t from, size_t to, osf_value *part);
 
-/* patterns.c */
+/* matching.c */
 
-osf_status osf_method_matches(osf_invocation *call);
-osf_status osf_method_split(osf_invocation *call);
-osf_status osf_method_replace_matches(osf_invocation *call); /* the variant says whether all */
+enum { OSF_MATCH_WHOLE, OSF_SPLIT, OSF_REPLACE_FIRST, OSF_REPLACE_ALL };
+
+/* The variant is one of those. */
+osf_status osf_method_match(osf_invocation *call);
 
 /* numbers.c */
 

@@ -230,6 +230,27 @@ osf_node *osf_node_operation(osf_parser *parser, osf_node_kind kind, const osf_o
     return node;
 }
 
+osf_node *osf_parse_binary(osf_parser *parser, const osf_operator *operators, osf_rule operand, int lowest)
+{
+    osf_node *left = operand(parser);
+    const osf_operator *infix;
+
+    while ((infix = osf_parser_operator(parser, operators, true)) && infix->precedence >= lowest) {
+        osf_lexer_next(&parser->lexer);
+        if (infix->operation == OP_INSTANCEOF) {
+            left = osf_node_operation(parser, NODE_INSTANCEOF, infix, left, NULL);
+            left->type = osf_parse_java_type(parser);
+            continue;
+        }
+
+        osf_node *right = osf_parse_binary(parser, operators, operand, infix->precedence + 1);
+        if (infix->operation == OP_ADD || infix->operation == OP_EQUAL || infix->operation == OP_NOT_EQUAL)
+            left->may_be_void = right->may_be_void = !parser->lexer.juel;
+        left = osf_node_operation(parser, NODE_BINARY, infix, left, right);
+    }
+    return left;
+}
+
 /* Java has suffixes, and reads 0x10 and 010 in other bases. */
 static bool read_number(const char *text, bool juel, osf_value *number)
 {

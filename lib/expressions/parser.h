@@ -79,6 +79,9 @@ const osf_operator *osf_parser_operator(const osf_parser *parser, const osf_oper
 osf_node *osf_node_operation(osf_parser *parser, osf_node_kind kind, const osf_operator *operator, osf_node * first,
                              osf_node *second);
 
+/* Operands joined by operators of at least the precedence `lowest`. */
+osf_node *osf_parse_binary(osf_parser *parser, const osf_operator *operators, osf_rule operand, int lowest);
+
 /* true, false, null or a number; NULL if something else is in hand. */
 osf_node *osf_parse_literal(osf_parser *parser);
 

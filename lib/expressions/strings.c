@@ -217,6 +217,10 @@ static const osf_method string_methods[] = {
     {"toUpperCase", "", to_case, true},
     {"concat", "s", concat, 0},
     {"replace", "ss", replace, 0},
+    {"matches", "s", osf_method_match, OSF_MATCH_WHOLE},
+    {"split", "s|i", osf_method_match, OSF_SPLIT},
+    {"replaceFirst", "ss", osf_method_match, OSF_REPLACE_FIRST},
+    {"replaceAll", "ss", osf_method_match, OSF_REPLACE_ALL},
     {"toCharArray", "", to_characters, 0},
     {"getBytes", "", get_bytes, 0},
 };
@@ -254,6 +258,7 @@ static const osf_method string_members[] = {
     {"new", "|o", new_string, 0},
     {"valueOf", "o", osf_method_to_string, 0},
     {"join", "sv*", join, 0},
+    {"format", "s*", osf_method_format, 0},
 };
 const osf_object_class osf_string_statics = {"java.lang.String", OSF_METHODS(string_members)};
 

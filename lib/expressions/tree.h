@@ -34,7 +34,7 @@ typedef enum osf_node_kind {
     NODE_FOR_EACH, /* for (variable : a) b */
     NODE_SWITCH,   /* switch (a) {items} */
     NODE_CASE,     /* case a: among a switch's items; default has no a */
-    NODE_TRY,      /* try a, items that catch, finally b */
+    NODE_TRY,      /* try a, items that catch, finally b; c has the same items, for their height */
     NODE_CATCH,    /* catch (items variable) a, where each item is a constant that names a type */
     NODE_THROW,    /* throw a */
     NODE_RETURN,   /* return a */
@@ -42,6 +42,7 @@ typedef enum osf_node_kind {
     NODE_CONTINUE
 } osf_node_kind;
 
+/* In this order: tests before OP_ADD, equality before OP_LESS, arithmetic on doubles up to OP_REMAINDER. */
 typedef enum osf_operation {
     OP_NONE,
     OP_OR,
@@ -62,6 +63,7 @@ typedef enum osf_operation {
     OP_BIT_AND,
     OP_SHIFT_LEFT,
     OP_SHIFT_RIGHT,
+    OP_INSTANCEOF,
     OP_NOT,
     OP_NEGATE,
     OP_PLUS,

@@ -3,6 +3,7 @@
 #define OSF_EXPRESSIONS_UTF8_H
 
 #include <osflow/sys/support.h>
+#include <stdlib.h>
 
 static inline bool osf_utf8_continues(char byte)
 {
@@ -32,6 +33,22 @@ static inline void osf_utf8_append(osf_buffer *buffer, uint32_t point)
         bytes[i] = (unsigned char)(0x80 | (point & 0x3F));
     bytes[0] = (unsigned char)(leads[size] | point);
     osf_buffer_append(buffer, bytes, size);
+}
+
+/* Read the four digits of an escape by number. */
+static inline bool osf_read_code_unit(const char *digits, uint32_t *unit)
+{
+    char copy[5] = "";
+
+    memcpy(copy, digits, strnlen(digits, 4));
+    *unit = (uint32_t)strtoul(copy, NULL, 16);
+    return strspn(copy, "0123456789abcdefABCDEF") == 4;
+}
+
+/* An ASCII letter, a digit or _. */
+static inline bool osf_is_word_character(uint32_t point)
+{
+    return (point | ' ') - 'a' < 26 || point - '0' < 10 || point == '_';
 }
 
 /* The length that Java gives: a character beyond U+FFFF counts twice. */
