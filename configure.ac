@@ -22,6 +22,15 @@ PKG_CHECK_MODULES([SQLITE], [sqlite3])
 PKG_CHECK_MODULES([MYSQL], [libmariadb], [], [PKG_CHECK_MODULES([MYSQL], [mysqlclient])])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is required])])
 
+AC_SEARCH_LIBS([dlopen], [dl])
+
+dnl Only its headers: the library itself is loaded when a URL needs it.
+AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave out fetching definitions over HTTP])])
+AS_IF([test "$with_curl" != no], [PKG_CHECK_MODULES([CURL], [libcurl >= 7.85],
+    [with_curl=yes; AC_DEFINE([HAVE_CURL], [1], [Define to fetch definitions over HTTP.])],
+    [AS_IF([test "$with_curl" = yes], [AC_MSG_ERROR([libcurl 7.85 or later is required])])])])
+AM_CONDITIONAL([HAVE_CURL], [test "$with_curl" = yes])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

@@ -1,1 +1,8 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	factory/factories.c \
+	factory/factories.h \
+	factory/http.c \
+	factory/location.c \
+	factory/location.h \
+	factory/workflow_list.c \
+	factory/workflow_list.h

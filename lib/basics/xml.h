@@ -50,4 +50,8 @@ typedef struct osf_xml_rule {
 /* Report each unknown (with a suggestion), missing or repeated element and attribute at or under `root`. */
 osf_status osf_xml_check(osf_report *report, const osf_xml *root, const osf_xml_rule *rules);
 
+/* Parse and check a file whose root must be that of the first rule. Any fault is an OSF_ECONFIG. */
+osf_status osf_xml_read_settings(osf_arena *arena, const char *file, osf_span bytes, const osf_xml_rule *rules,
+                                 osf_xml **root, osf_error **err);
+
 #endif

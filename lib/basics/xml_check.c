@@ -111,3 +111,17 @@ osf_status osf_xml_check(osf_report *report, const osf_xml *root, const osf_xml_
     }
     return check_element(report, root, &parsed);
 }
+
+osf_status osf_xml_read_settings(osf_arena *arena, const char *file, osf_span bytes, const osf_xml_rule *rules,
+                                 osf_xml **root, osf_error **err)
+{
+    osf_report report = {.arena = arena, .file = file};
+
+    OSF_TRY(osf_xml_parse(&report, bytes, root));
+    if (*root && !osf_text_equal((*root)->name, rules->element))
+        return osf_fail_at(err, OSF_ECONFIG, file, (*root)->line, "the root element must be <%s>, not <%s>",
+                           rules->element, (*root)->name);
+    if (*root)
+        OSF_TRY(osf_xml_check(&report, *root, rules));
+    return osf_report_verdict(&report, OSF_ECONFIG, err);
+}

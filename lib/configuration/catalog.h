@@ -3,10 +3,21 @@
 #define OSF_CONFIGURATION_CATALOG_H
 
 #include "lib/kernel/definition.h"
+#include "lib/kernel/engine.h"
 
-#include <osflow/sys/store.h>
+#include <osflow/sys/factory.h>
 
 typedef struct osf_catalog osf_catalog;
+
+/* NULL when out of memory. */
+osf_catalog *osf_catalog_new(const osf_engine *engine);
+void osf_catalog_free(osf_catalog *catalog);
+
+/* Take over `factory`, even when failing. The first factory that has a name supplies it. */
+osf_status osf_catalog_add_factory(osf_catalog *catalog, osf_factory *factory);
+
+/* The engine has another store now. */
+void osf_catalog_forget_versions(osf_catalog *catalog);
 
 /*
  * These hand out a reference, to be given back with osf_definition_release(). They are on the path of every
@@ -23,5 +34,10 @@ osf_status osf_catalog_version(osf_catalog *catalog, osf_store *store, const cha
 
 /* Append the names of all workflows, sorted, as text in `arena`. */
 osf_status osf_catalog_names(osf_catalog *catalog, osf_arena *arena, osf_array *names, osf_error **err);
+
+/* What the osf_configuration_ functions of these names do. */
+osf_status osf_catalog_define(osf_catalog *catalog, const char *name, osf_span bytes, osf_error **err);
+osf_status osf_catalog_reload(osf_catalog *catalog, osf_error **err);
+osf_status osf_catalog_verify(osf_catalog *catalog, const char *name, osf_error **err);
 
 #endif

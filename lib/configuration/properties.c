@@ -90,23 +90,32 @@ osf_status osf_properties_from_xml(osf_arena *arena, const char *file, const osf
     return OSF_OK;
 }
 
-osf_status osf_properties_check(const osf_properties *properties, const char *const *keys, const char *owner,
-                                osf_error **err)
+const char *osf_properties_stranger(const osf_properties *properties, const char *const *keys)
 {
     for (size_t i = 0; i < properties->by_key.count; i++) {
         const char *key = properties->by_key.entries[i].key;
         const char *const *known = keys;
-        if (!keys || !*keys)
-            return osf_properties_fail(properties, key, err, "%s takes no properties; remove \"%s\"", owner, key);
-        while (*known && !osf_text_equal(*known, key))
+        while (known && *known && !osf_text_equal(*known, key))
             known++;
-        if (*known)
-            continue;
-        const char *advice = osf_text_advice(properties->arena, key, keys);
-        return advice ? osf_properties_fail(properties, key, err, "%s has no property \"%s\"%s", owner, key, advice)
-                      : OSF_ENOMEM;
+        if (!known || !*known)
+            return key;
     }
-    return OSF_OK;
+    return NULL;
+}
+
+osf_status osf_properties_check(const osf_properties *properties, const char *const *keys, const char *owner,
+                                osf_error **err)
+{
+    const char *key = osf_properties_stranger(properties, keys);
+
+    if (!key)
+        return OSF_OK;
+    if (!keys || !*keys)
+        return osf_properties_fail(properties, key, err, "%s takes no properties; remove \"%s\"", owner, key);
+
+    const char *advice = osf_text_advice(properties->arena, key, keys);
+    return advice ? osf_properties_fail(properties, key, err, "%s has no property \"%s\"%s", owner, key, advice)
+                  : OSF_ENOMEM;
 }
 
 const char *osf_properties_text(const osf_properties *properties, const char *key, const char *otherwise)

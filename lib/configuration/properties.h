@@ -14,7 +14,10 @@ osf_status osf_properties_from_list(osf_arena *arena, const char *const *list, o
 osf_status osf_properties_from_xml(osf_arena *arena, const char *file, const osf_xml *element,
                                    osf_properties **properties, osf_error **err);
 
-/* Fail at the first key that is not among `keys`, which may be NULL. `owner` is such as "the sqlite store". */
+/* The first key that is not among `keys`, which may be NULL; or NULL. */
+const char *osf_properties_stranger(const osf_properties *properties, const char *const *keys);
+
+/* Fail at that key, if there is one. `owner` is such as "the sqlite store". */
 osf_status osf_properties_check(const osf_properties *properties, const char *const *keys, const char *owner,
                                 osf_error **err);
 

@@ -12,6 +12,8 @@ osflowinclude_HEADERS = \
 
 osflowsysincludedir = $(includedir)/osflow/sys
 osflowsysinclude_HEADERS = \
+	lib/include/osflow/sys/factory.h \
+	lib/include/osflow/sys/plugin.h \
 	lib/include/osflow/sys/properties.h \
 	lib/include/osflow/sys/record.h \
 	lib/include/osflow/sys/store.h \

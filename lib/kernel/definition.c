@@ -32,18 +32,26 @@ const osf_activity *osf_definition_activity(const osf_definition *definition, co
     return osf_map_pointer(definition->by_key, key);
 }
 
-static atomic_long *use_count(const osf_definition *definition)
-{
-    return &((osf_definition *)definition)->uses[osf_thread_lane()].count;
-}
-
 void osf_definition_retain(const osf_definition *definition)
 {
-    atomic_fetch_add_explicit(use_count(definition), 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&((osf_definition *)definition)->uses[osf_thread_lane()].taken, 1, memory_order_relaxed);
 }
 
 void osf_definition_release(const osf_definition *definition)
 {
     if (definition)
-        atomic_fetch_sub_explicit(use_count(definition), 1, memory_order_release);
+        atomic_fetch_add_explicit(&((osf_definition *)definition)->uses[osf_thread_lane()].given, 1,
+                                  memory_order_release);
+}
+
+/* References move between lanes meanwhile. Counting those given back first can only err towards "in use". */
+bool osf_definition_in_use(const osf_definition *definition)
+{
+    unsigned long held = 0;
+
+    for (size_t lane = 0; lane < OSF_LANE_COUNT; lane++)
+        held -= definition->uses[lane].given;
+    for (size_t lane = 0; lane < OSF_LANE_COUNT; lane++)
+        held += definition->uses[lane].taken;
+    return held != 0;
 }

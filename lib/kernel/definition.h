@@ -51,10 +51,12 @@ typedef struct osf_definition {
     osf_map *by_key;
     const void *data; /* the language's own */
 
-    /* The references to it are the sum over the lanes. Its catalog frees it when it is outdated and that is 0. */
+    /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */
+    char apart[OSF_CACHE_LINE];
     struct {
-        atomic_long count;
-        char padding[OSF_CACHE_LINE - sizeof(atomic_long)];
+        atomic_ulong taken;
+        atomic_ulong given;
+        char padding[OSF_CACHE_LINE - 2 * sizeof(atomic_ulong)];
     } uses[OSF_LANE_COUNT];
 } osf_definition;
 
@@ -72,5 +74,8 @@ void osf_definition_retain(const osf_definition *definition);
 
 /* Give one back, from any thread. NULL is ignored. */
 void osf_definition_release(const osf_definition *definition);
+
+/* For the catalog, while it hands out no reference. */
+bool osf_definition_in_use(const osf_definition *definition);
 
 #endif

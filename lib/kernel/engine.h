@@ -4,13 +4,15 @@
 
 #include "lib/kernel/registry.h"
 
-#include <osflow/sys/store.h>
+#include <osflow/sys/plugin.h>
 
 typedef struct osf_engine {
     osf_store *store; /* its configuration opens and closes it */
     osf_registry *registry;
     osf_clock_fn clock;
     void *clock_data;
+    osf_resolver_fn resolver; /* or NULL */
+    void *resolver_data;
     struct osf_turns *turns;
     struct osf_id_source *ids;
 } osf_engine;

@@ -15,11 +15,20 @@ typedef struct osf_configuration osf_configuration;
  */
 OSF_API osf_status osf_configuration_default(osf_configuration **configuration, osf_error **err);
 
+/** Make `configuration` the singleton, which takes it over. OSF_ESTATE if there already is one. Thread-safe. */
+OSF_API osf_status osf_configuration_set_default(osf_configuration *configuration, osf_error **err);
+
 /** An independent configuration from an osworkflow.xml. */
 OSF_API osf_status osf_configuration_load(const char *path, osf_configuration **configuration, osf_error **err);
 
 /** An independent configuration with a memory store and no definitions. */
 OSF_API osf_status osf_configuration_new(osf_configuration **configuration, osf_error **err);
+
+/**
+ * Set up a new configuration from an osworkflow.xml, after adding the classes that it names. A NULL `path` finds the
+ * file as the singleton does. After a failure the configuration is good only for releasing.
+ */
+OSF_API osf_status osf_configuration_read(osf_configuration *configuration, const char *path, osf_error **err);
 
 /** Release a configuration that nothing uses any more. NULL and the singleton are ignored. */
 OSF_API void osf_configuration_free(osf_configuration *configuration);
@@ -32,16 +41,23 @@ OSF_API void osf_configuration_free(osf_configuration *configuration);
 OSF_API osf_status osf_configuration_set_store(osf_configuration *configuration, const char *class_name,
                                                const char *const *properties, osf_error **err);
 
+/** Add a factory, before the first command. The first that has a name supplies it. `properties` is as above. */
+OSF_API osf_status osf_configuration_add_factory(osf_configuration *configuration, const char *class_name,
+                                                 const char *const *properties, osf_error **err);
+
 /** Make the `size` bytes at `source` the newest version of the workflow `name`. Thread-safe. */
 OSF_API osf_status osf_configuration_define(osf_configuration *configuration, const char *name, const void *source,
                                             size_t size, osf_error **err);
 
 /**
- * Look for changed definitions now. Thread-safe.
+ * Look now for changes to the lists of workflows and to the definitions used so far. Thread-safe.
  *
  * @return OSF_OK, or the error of the first that is broken, whose last good version keeps serving.
  */
 OSF_API osf_status osf_configuration_reload(osf_configuration *configuration, osf_error **err);
+
+/** As osf_configuration_reload(), for the one workflow `name`, used so far or not. Thread-safe. */
+OSF_API osf_status osf_configuration_verify(osf_configuration *configuration, const char *name, osf_error **err);
 
 typedef osf_time (*osf_clock_fn)(void *data);
 

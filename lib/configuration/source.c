@@ -1,0 +1,120 @@
+#include "lib/configuration/source.h"
+
+#include "lib/basics/error.h"
+#include "lib/basics/file.h"
+#include "lib/basics/text.h"
+#include "lib/basics/xml.h"
+#include "lib/configuration/builtins.h"
+#include "lib/configuration/configuration.h"
+
+#include <stdlib.h>
+
+static osf_status read_bytes(osf_reading *reading, osf_span bytes)
+{
+    osf_buffer roots = {.arena = reading->report->arena};
+    osf_xml *root;
+
+    OSF_TRY(osf_xml_parse(reading->report, bytes, &root));
+    if (!root)
+        return OSF_OK;
+    for (const osf_language *const *language = osf_builtin_languages; *language; language++) {
+        if (osf_text_equal((*language)->root, root->name)) {
+            reading->definition->language = *language;
+            reading->definition->descriptor.language = (*language)->name;
+            return (*language)->read(reading, root);
+        }
+        osf_buffer_format(&roots, "%s<%s>", roots.size ? " or " : "", (*language)->root);
+    }
+    if (!osf_buffer_finish(&roots))
+        return OSF_ENOMEM;
+    return osf_report_fault(reading->report, root->line, "this is not a definition: its root element is <%s>, not %s",
+                            root->name, roots.data);
+}
+
+osf_status osf_source_parse(osf_registry *registry, const osf_source *source, osf_definition **definition,
+                            osf_error **err)
+{
+    osf_arena scratch = {0};
+    osf_report report = {.arena = &scratch, .file = source->file};
+    osf_reading reading = {osf_definition_new(source->name, source->file), &report, registry, false};
+    osf_status status = reading.definition ? read_bytes(&reading, source->bytes) : OSF_ENOMEM;
+
+    if (status == OSF_OK)
+        status = osf_report_verdict(&report, OSF_EDEFINITION, err);
+    osf_arena_release(&scratch);
+    if (status != OSF_OK) {
+        osf_definition_free(reading.definition);
+        return status;
+    }
+    reading.definition->descriptor.version = source->version;
+    *definition = reading.definition;
+    return OSF_OK;
+}
+
+static osf_status check_file(osf_registry *registry, osf_report *report)
+{
+    osf_error *error = NULL;
+    osf_span bytes;
+    osf_status status = osf_file_read(report->arena, report->file, OSF_EDEFINITION, &bytes, &error);
+
+    if (status != OSF_OK) {
+        bool unreadable = osf_error_status(error) == OSF_EDEFINITION;
+        status = unreadable ? osf_report_fault(report, 0, "%s", osf_error_cause(error)) : OSF_ENOMEM;
+        osf_error_free(error);
+        return status;
+    }
+
+    osf_reading reading = {osf_definition_new(report->file, report->file), report, registry, true};
+    status = reading.definition ? read_bytes(&reading, bytes) : OSF_ENOMEM;
+    osf_definition_free(reading.definition);
+    return status;
+}
+
+/* The findings lie in one array, so their addresses keep those of one line in the order found. */
+static int by_line(const void *left, const void *right)
+{
+    const osf_finding *a = *(const osf_finding *const *)left;
+    const osf_finding *b = *(const osf_finding *const *)right;
+
+    return a->line != b->line ? a->line - b->line : (a > b) - (a < b);
+}
+
+static osf_status copy_findings(const osf_report *report, osf_findings *findings)
+{
+    osf_arena *arena = osf_result_arena(findings);
+    size_t count = report->findings.count;
+    osf_finding *copies = OSF_NEW_ARRAY(arena, osf_finding, count);
+    const osf_finding **items = OSF_NEW_ARRAY(arena, const osf_finding *, count);
+
+    if (!copies || !items)
+        return OSF_ENOMEM;
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = *(const osf_finding *)report->findings.items[i];
+        OSF_TRY(osf_arena_keep(arena, copies[i].message, &copies[i].message));
+        items[i] = &copies[i];
+    }
+    qsort(items, count, sizeof *items, by_line);
+    *findings = (osf_findings){count, items, report->fault_count};
+    return OSF_OK;
+}
+
+osf_status osf_definition_check(osf_configuration *configuration, const char *path, osf_findings **findings,
+                                osf_error **err)
+{
+    osf_error_begin(err);
+    if (!configuration || !path || !findings)
+        return osf_fail(err, OSF_EARGUMENT, "a check needs a configuration, a path and a place for the findings");
+
+    osf_arena scratch = {0};
+    osf_report report = {.arena = &scratch, .file = path};
+    *findings = osf_result_new(sizeof **findings);
+    osf_status status = *findings ? check_file(configuration->engine.registry, &report) : OSF_ENOMEM;
+    if (status == OSF_OK)
+        status = copy_findings(&report, *findings);
+    osf_arena_release(&scratch);
+    if (status != OSF_OK) {
+        osf_free(*findings);
+        *findings = NULL;
+    }
+    return osf_error_end(err, status);
+}

@@ -1,0 +1,14 @@
+/* From the bytes of a definition to its graph, in the language that its root element names. */
+#ifndef OSF_CONFIGURATION_SOURCE_H
+#define OSF_CONFIGURATION_SOURCE_H
+
+#include "lib/kernel/definition.h"
+#include "lib/kernel/registry.h"
+
+#include <osflow/sys/store.h>
+
+/* A new definition with no references; or OSF_EDEFINITION with the first fault. */
+osf_status osf_source_parse(osf_registry *registry, const osf_source *source, osf_definition **definition,
+                            osf_error **err);
+
+#endif
