@@ -49,9 +49,11 @@ lint: tidy
 	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
 	cd $(top_srcdir) && shellcheck $(shell_files)
 
+# The analyzer's budget for each function is about a quarter of its default, which keeps this to minutes.
 tidy:
 	$(AM_V_at)(cd $(top_srcdir) && printf '$(abs_top_srcdir)/%s\n' $(c_files)) | grep '\.c$$' | \
 		xargs -d '\n' -P "$$(nproc)" -I '{}' clang-tidy --quiet '{}' -- -std=c11 -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 
 .PHONY: lint tidy

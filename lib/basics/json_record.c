@@ -107,7 +107,7 @@ static bool read_state(const char *name, osf_state *state)
 static osf_status read_ids(osf_arena *arena, const osf_list *list, const osf_field *field, osf_ids *ids,
                            osf_error **err)
 {
-    size_t count = osf_list_count(list);
+    size_t count = list ? list->count : 0;
     int64_t *items = count > 0 ? OSF_NEW_ARRAY(arena, int64_t, count) : NULL;
 
     if (count > 0 && !items)
@@ -124,7 +124,7 @@ static osf_status read_records(osf_arena *arena, const osf_list *list, const osf
                                osf_error **err)
 {
     *records = (osf_array){0};
-    for (size_t i = 0; i < osf_list_count(list); i++) {
+    for (size_t i = 0; list && i < list->count; i++) {
         void *record = osf_arena_array(arena, 1, layout->size);
         if (!record)
             return OSF_ENOMEM;

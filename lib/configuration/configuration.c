@@ -144,6 +144,11 @@ osf_status osf_configuration_verify(osf_configuration *configuration, const char
     return osf_error_end(err, osf_catalog_verify(configuration->catalog, name, err));
 }
 
+bool osf_configuration_is_durable(const osf_configuration *configuration)
+{
+    return configuration && !(configuration->engine.store->type->flags & OSF_STORE_VOLATILE);
+}
+
 void osf_configuration_set_clock(osf_configuration *configuration, osf_clock_fn now, void *data)
 {
     configuration->engine.clock = now;

@@ -183,6 +183,7 @@ static osf_status commit(osf_store *base, const osf_change_set *set, osf_error *
 
 const osf_store_class osf_memory_store = {
     .version = OSF_STORE_VERSION,
+    .flags = OSF_STORE_VOLATILE,
     .keys = (const char *const[]){NULL},
     .open = open_store,
     .close = close_store,

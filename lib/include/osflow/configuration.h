@@ -45,6 +45,9 @@ OSF_API osf_status osf_configuration_set_store(osf_configuration *configuration,
 OSF_API osf_status osf_configuration_add_factory(osf_configuration *configuration, const char *class_name,
                                                  const char *const *properties, osf_error **err);
 
+/** Whether the store keeps instances after the process ends. */
+OSF_API bool osf_configuration_is_durable(const osf_configuration *configuration);
+
 /** Make the `size` bytes at `source` the newest version of the workflow `name`. Thread-safe. */
 OSF_API osf_status osf_configuration_define(osf_configuration *configuration, const char *name, const void *source,
                                             size_t size, osf_error **err);

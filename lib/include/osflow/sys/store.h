@@ -74,6 +74,8 @@ typedef struct osf_store {
 
 /** Loading costs more than unpacking, so the engine should cache instances. Commits keep that cache honest. */
 #define OSF_STORE_CACHED 1U
+/** What it holds is gone when the process ends. */
+#define OSF_STORE_VOLATILE 2U
 
 struct osf_store_class {
     int version; /**< OSF_STORE_VERSION */
