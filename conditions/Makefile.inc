@@ -1,1 +1,4 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	conditions/conditions.h \
+	conditions/group.c \
+	conditions/steps.c

@@ -1,1 +1,4 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	functions/functions.h \
+	functions/log.c \
+	functions/owners.c

@@ -1,1 +1,4 @@
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	lib/api/changes.c \
+	lib/api/reads.c \
+	lib/api/workflows.c

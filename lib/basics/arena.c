@@ -150,6 +150,28 @@ void osf_array_remove(osf_array *array, size_t index)
         memmove(array->items + index, array->items + index + 1, (array->count - index) * sizeof *array->items);
 }
 
+void *osf_array_search(const osf_array *array, size_t offset, const char *key, size_t *index)
+{
+    size_t low = 0;
+    size_t high = array->count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const char *other = *(const char **)(void *)((char *)array->items[middle] + offset);
+        int order = key[0] != other[0] ? (unsigned char)key[0] - (unsigned char)other[0] : strcmp(key, other);
+        if (order == 0) {
+            *index = middle;
+            return array->items[middle];
+        }
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *index = low;
+    return NULL;
+}
+
 void *osf_result_new(size_t size)
 {
     result_header *header = osf_heap_new(sizeof *header + size);

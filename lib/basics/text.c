@@ -161,3 +161,27 @@ const char *osf_text_advice(osf_arena *arena, const char *text, const char *cons
         return osf_arena_format(arena, "; did you mean \"%s\"? The choices are: %s", closest, list);
     return osf_arena_format(arena, "; the choices are: %s", list);
 }
+
+bool osf_text_is_word(const char *text, const char *word)
+{
+    osf_span trimmed = osf_text_trim(text);
+    size_t same = 0;
+
+    while (same < trimmed.size && lower(trimmed.data[same]) == lower(word[same]))
+        same++;
+    return same == trimmed.size && word[same] == '\0';
+}
+
+const char *osf_int_to_text(int64_t integer, char digits[OSF_INT_TEXT_SIZE])
+{
+    uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+    char *at = digits + OSF_INT_TEXT_SIZE;
+
+    *--at = '\0';
+    do
+        *--at = (char)('0' + rest % 10);
+    while ((rest /= 10) > 0);
+    if (integer < 0)
+        *--at = '-';
+    return at;
+}

@@ -25,6 +25,14 @@ osf_span osf_text_trim(const char *text);
 /* The same, as a copy; NULL when out of memory. */
 char *osf_text_trimmed(osf_arena *arena, const char *text);
 
+/* Whether `text` is `word`, white space around it and the case of ASCII letters aside. */
+bool osf_text_is_word(const char *text, const char *word);
+
+enum { OSF_INT_TEXT_SIZE = 21 };
+
+/* Write `integer` in decimal somewhere in `digits`, and return where. */
+const char *osf_int_to_text(int64_t integer, char digits[OSF_INT_TEXT_SIZE]);
+
 /* Read all of `text`, white space around it aside, as a decimal integer. */
 bool osf_text_to_int(const char *text, int64_t *integer);
 

@@ -1,7 +1,10 @@
 /* The one place in lib/ that knows the other folders. */
 #include "lib/configuration/builtins.h"
 
+#include "conditions/conditions.h"
 #include "factory/factories.h"
+#include "factory/osworkflow/osworkflow.h"
+#include "functions/functions.h"
 #include "persistence/stores.h"
 
 const osf_named_class osf_builtin_stores[] = {
@@ -19,10 +22,35 @@ const osf_named_class osf_builtin_factories[] = {
 };
 
 const osf_language *const osf_builtin_languages[] = {
+    &osf_osworkflow_language,
     NULL,
+};
+
+#define OSWORKFLOW_UTIL(name) "com.opensymphony.workflow.util." name
+
+/* Each also goes by the last part of its name. */
+static const struct {
+    const char *name;
+    osf_handler_kind kind;
+    osf_handler_call call;
+} handlers[] = {
+    {OSWORKFLOW_UTIL("StatusCondition"), OSF_CONDITION, {.condition = osf_status_condition}},
+    {OSWORKFLOW_UTIL("AllowOwnerOnlyCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("AllowOwnerOfStepCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("IsUserOwnerCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("DenyOwnerCondition"), OSF_CONDITION, {.condition = osf_not_owner_condition}},
+    {OSWORKFLOW_UTIL("OSUserGroupCondition"), OSF_CONDITION, {.condition = osf_group_condition}},
+    {OSWORKFLOW_UTIL("Caller"), OSF_FUNCTION, {.function = osf_caller_function}},
+    {OSWORKFLOW_UTIL("MostRecentOwner"), OSF_FUNCTION, {.function = osf_most_recent_owner_function}},
+    {OSWORKFLOW_UTIL("LogRegister"), OSF_REGISTER, {.provider = osf_log_register}},
 };
 
 osf_status osf_builtin_handlers_add(osf_registry *registry)
 {
+    for (size_t i = 0; i < OSF_COUNT(handlers); i++) {
+        osf_handler handler = {.call = handlers[i].call, .flags = OSF_REPEATABLE};
+        OSF_TRY(osf_registry_add(registry, handlers[i].kind, handlers[i].name, handler));
+        OSF_TRY(osf_registry_add(registry, handlers[i].kind, strrchr(handlers[i].name, '.') + 1, handler));
+    }
     return OSF_OK;
 }

@@ -15,12 +15,14 @@ typedef enum osf_handler_kind {
     OSF_HANDLER_KIND_COUNT
 } osf_handler_kind;
 
+typedef union osf_handler_call {
+    osf_condition_fn condition;
+    osf_function_fn function;
+    osf_register_fn provider;
+} osf_handler_call;
+
 typedef struct osf_handler {
-    union {
-        osf_condition_fn condition;
-        osf_function_fn function;
-        osf_register_fn provider;
-    } call;
+    osf_handler_call call;
     void *data;
     unsigned flags;
 } osf_handler;

@@ -43,6 +43,9 @@ OSF_API osf_status osf_configuration_add_register(osf_configuration *configurati
                                                   osf_register_fn provider, void *data, unsigned flags,
                                                   osf_error **err);
 
+/** The argument `name` as text, without the white space around it; NULL if it is absent or null. */
+OSF_API const char *osf_context_argument(osf_context *context, const osf_map *args, const char *name);
+
 /** The caller; NULL for the application itself. */
 OSF_API const char *osf_context_caller(const osf_context *context);
 

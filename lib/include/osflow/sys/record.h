@@ -28,7 +28,10 @@ typedef struct osf_token {
     osf_time started;
     osf_time due;
     osf_ids previous;
-    const struct osf_activity *at; /**< the engine's own; not stored */
+
+    /* The engine's own; not stored. */
+    const struct osf_activity *at;
+    const osf_step *view;
 } osf_token;
 
 /** A value that packs into more bytes than this is kept apart, so that commands pay only when they touch it. */

@@ -1,0 +1,49 @@
+/* Doing an action, and the automatic ones after it. */
+#ifndef OSF_OSWORKFLOW_ACTION_H
+#define OSF_OSWORKFLOW_ACTION_H
+
+#include "factory/osworkflow/calls.h"
+
+/* The context's language state while an action is under way. */
+typedef struct osw_progress {
+    const osw_action *action;
+    bool is_initial;
+    osf_token *created;       /* the step that it made last */
+    const osf_activity *join; /* that it has reached */
+    const osf_token *arrived; /* the step that it ended there */
+    osf_array automatic;      /* of osw_action: those done so far in this command */
+} osw_progress;
+
+/* An action that is on offer, and the step in hand for it, which may be NULL. */
+typedef struct osw_offer {
+    const osw_action *action;
+    osf_token *token;
+    int step_id; /* for its conditions: 0 for a global action */
+} osw_offer;
+
+/* Goes through the global actions, and then those of each current step. Starts zeroed. */
+typedef struct osw_offers {
+    uint32_t place; /* 0 for the global actions, and then 1 + the index of a token */
+    uint32_t index;
+} osw_offers;
+
+bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *offer);
+
+/* Test the global conditions and the action's own. *refuser is as for osw_test(). */
+osf_status osw_test_offer(osf_context *context, const osw_offer *offer, const osw_condition **refuser);
+
+/* Schedule an action whose conditions hold. */
+osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initial);
+
+/* Schedule the move along a result, from the step in hand. */
+osf_status osw_schedule_move(osf_context *context, osf_token *token, const osf_transition *transition);
+
+/* The signal of a step: do the action that osw_begin() chose. */
+osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_signal *signal);
+
+static inline osw_progress *osw_progress_of(const osf_context *context)
+{
+    return context->language_state;
+}
+
+#endif

@@ -1,0 +1,218 @@
+/* What callers can ask of an OSWorkflow instance. */
+#include "factory/osworkflow/action.h"
+#include "factory/osworkflow/osworkflow.h"
+#include "factory/osworkflow/reader.h"
+#include "lib/basics/text.h"
+#include "lib/kernel/tokens.h"
+
+#include <inttypes.h>
+
+enum { CHOICES_SHOWN = 20 };
+
+static bool is_meant(const osw_action *action, const osf_signal *signal)
+{
+    return signal->name ? osf_text_equal(action->face.name, signal->name) : action->face.id == signal->id;
+}
+
+static void add_choice(osf_buffer *choices, size_t index, const osw_action *action)
+{
+    if (index < CHOICES_SHOWN)
+        osf_buffer_format(choices, "%s%d (%s)", index ? ", " : "", action->face.id, action->face.name);
+    else if (index == CHOICES_SHOWN)
+        osf_buffer_text(choices, ", ...");
+}
+
+static const char *name_signal(osf_arena *arena, const osf_signal *signal)
+{
+    return signal->name ? osf_arena_format(arena, "\"%s\"", signal->name) : osf_arena_format(arena, "%d", signal->id);
+}
+
+static osf_status refuse(osf_context *context, osf_status status, const osw_action *action,
+                         const osw_condition *refuser)
+{
+    const char *reason = osw_explain(context->arena, refuser);
+    const char *caller = context->caller->name;
+
+    if (!reason)
+        return OSF_ENOMEM;
+    return osf_context_fail_at(context, status, refuser->line, "action %d (%s) is not available%s%s: %s",
+                               action->face.id, action->face.name, caller ? " to " : "", caller ? caller : "", reason);
+}
+
+static const osw_action *find_initial_action(const osf_context *context, const osf_signal *signal)
+{
+    const osf_array *actions = &osw_descriptor_of(context)->initial_actions;
+
+    OSF_EACH (const osw_action, action, *actions)
+        if (is_meant(action, signal))
+            return action;
+    return !signal->name && signal->id == OSF_NO_ID && actions->count == 1 ? actions->items[0] : NULL;
+}
+
+static osf_status can_start(osf_context *context, const osf_signal *signal, bool *allowed)
+{
+    const osw_action *action = find_initial_action(context, signal);
+    const osw_condition *refuser;
+
+    if (!action)
+        return OSF_OK;
+    context->action_id = action->face.id;
+    /* As in OSWorkflow, registers do not run: there is no instance for them yet. */
+    OSF_TRY(osw_test(context, action->restriction, 0, &refuser));
+    *allowed = !refuser;
+    return OSF_OK;
+}
+
+static osf_status fail_without_initial_action(osf_context *context, const osf_signal *signal)
+{
+    const char *workflow = osf_context_entry(context)->workflow;
+    const char *wanted = name_signal(context->arena, signal);
+    osf_buffer choices = {.arena = context->arena};
+    size_t count = 0;
+
+    OSF_EACH (const osw_action, action, osw_descriptor_of(context)->initial_actions)
+        add_choice(&choices, count++, action);
+    if (!wanted || !osf_buffer_finish(&choices))
+        return OSF_ENOMEM;
+    if (!signal->name && signal->id == OSF_NO_ID)
+        return osf_context_fail(context, OSF_EACTION, "say with which initial action to start \"%s\": %s", workflow,
+                                choices.data);
+    return osf_context_fail(context, OSF_EACTION, "\"%s\" has no initial action %s; it has %s", workflow, wanted,
+                            choices.data);
+}
+
+static osf_status start(osf_context *context, const osf_signal *signal)
+{
+    osw_offer offer = {.action = find_initial_action(context, signal)};
+    const osw_condition *refuser;
+
+    if (!offer.action)
+        return fail_without_initial_action(context, signal);
+    context->action_id = offer.action->face.id;
+    OSF_TRY(osw_reset_transients(context));
+    OSF_TRY(osw_test(context, offer.action->restriction, 0, &refuser));
+    return refuser ? refuse(context, OSF_EFORBIDDEN, offer.action, refuser) : osw_begin(context, &offer, true);
+}
+
+static osf_status fail_without_action(osf_context *context, const osf_signal *signal)
+{
+    const char *wanted = name_signal(context->arena, signal);
+    osf_buffer choices = {.arena = context->arena};
+    osw_offers offers = {0};
+    osw_offer offer;
+    size_t count = 0;
+
+    while (osw_next_offer(context, &offers, &offer))
+        add_choice(&choices, count++, offer.action);
+    if (!wanted || !osf_buffer_finish(&choices))
+        return OSF_ENOMEM;
+    return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no action %s where it is now; it has %s",
+                            osf_context_entry(context)->id, wanted, count ? choices.data : "none");
+}
+
+static osf_status do_action(osf_context *context, const osf_signal *signal)
+{
+    const osw_action *refused = NULL;
+    const osw_condition *first_refuser = NULL;
+    osw_offers offers = {0};
+    osw_offer offer;
+
+    while (osw_next_offer(context, &offers, &offer)) {
+        const osw_condition *refuser;
+        if (!is_meant(offer.action, signal))
+            continue;
+        if (offer.action != refused) {
+            context->action_id = offer.action->face.id;
+            OSF_TRY(osw_reset_transients(context));
+        }
+        OSF_TRY(osw_test_offer(context, &offer, &refuser));
+        if (!refuser)
+            return osw_begin(context, &offer, false);
+        if (!refused) {
+            refused = offer.action;
+            first_refuser = refuser;
+        }
+    }
+    return refused ? refuse(context, OSF_EACTION, refused, first_refuser) : fail_without_action(context, signal);
+}
+
+static osf_status trigger(osf_context *context, int id)
+{
+    char digits[OSF_INT_TEXT_SIZE];
+    const osw_call *function = osf_map_pointer(osw_descriptor_of(context)->triggers, osf_int_to_text(id, digits));
+    osf_value ignored;
+
+    if (!function)
+        return osf_context_fail(context, OSF_EACTION, "\"%s\" has no trigger function %d",
+                                osf_context_entry(context)->workflow, id);
+    OSF_TRY(osw_reset_transients(context));
+    return osw_call_run(context, function, &ignored);
+}
+
+static osf_status list_actions(osf_context *context, osf_array *actions)
+{
+    osf_map listed = {.arena = context->arena};
+    osw_offers offers = {0};
+    osw_offer offer;
+
+    context->action_id = 0;
+    OSF_TRY(osw_reset_transients(context));
+    while (osw_next_offer(context, &offers, &offer)) {
+        const osw_condition *refuser;
+        if (osf_map_has(&listed, offer.action->key))
+            continue;
+        OSF_TRY(osw_test_offer(context, &offer, &refuser));
+        if (refuser)
+            continue;
+        OSF_TRY(osf_map_put(&listed, offer.action->key, osf_null()));
+        OSF_TRY(osf_array_add(actions, context->arena, &offer.action->face));
+    }
+    return OSF_OK;
+}
+
+static osf_status list_permissions(osf_context *context, osf_array *names)
+{
+    osf_map listed = {.arena = context->arena};
+
+    OSF_TRY(osw_reset_transients(context));
+    OSF_EACH (const osf_token, token, context->process->instance.tokens) {
+        OSF_EACH (const osw_permission, permission, osw_step_at(token)->permissions) {
+            const osw_condition *refuser;
+            if (osf_map_has(&listed, permission->name))
+                continue;
+            OSF_TRY(osw_test(context, permission->restriction, token->at->number, &refuser));
+            if (refuser)
+                continue;
+            OSF_TRY(osf_map_put(&listed, permission->name, osf_null()));
+            OSF_TRY(osf_array_add(names, context->arena, permission->name));
+        }
+    }
+    return OSF_OK;
+}
+
+static const char *action_name(const osf_definition *definition, const char *key)
+{
+    const osw_action *action = osf_map_pointer(((const osw_descriptor *)definition->data)->actions, key);
+
+    return action ? action->face.name : NULL;
+}
+
+static osf_status stop(osf_context *context)
+{
+    return osf_tokens_end(context, (osf_ending){.status = "Finished", .caller = context->caller->name});
+}
+
+const osf_language osf_osworkflow_language = {
+    .name = "osworkflow",
+    .root = "workflow",
+    .read = osw_read,
+    .follows_newest = true,
+    .can_start = can_start,
+    .start = start,
+    .signal = do_action,
+    .trigger = trigger,
+    .actions = list_actions,
+    .permissions = list_permissions,
+    .action_name = action_name,
+    .stop = stop,
+};

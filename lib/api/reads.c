@@ -1,0 +1,236 @@
+/* The operations that read an instance. Each fills in its result, command->data, from the instance in hand. */
+#include "lib/basics/error.h"
+#include "lib/commands/command.h"
+#include "lib/kernel/history.h"
+#include "lib/kernel/tokens.h"
+#include "lib/kernel/variables.h"
+
+/* A result of `size` bytes that `command` has filled in; NULL on failure. */
+static void *read_result(osf_workflow *workflow, osf_command command, size_t size, osf_status *status, osf_error **err)
+{
+    osf_error_begin(err);
+    if (!(command.data = osf_result_new(size)))
+        *status = osf_error_end(err, OSF_ENOMEM);
+    else if ((*status = osf_command_read(workflow, &command, command.data, err)) == OSF_OK)
+        return command.data;
+    osf_free(command.data);
+    return NULL;
+}
+
+static osf_status test_start(osf_context *context, const osf_command *command)
+{
+    return context->process->definition->language->can_start(context, &command->signal, command->data);
+}
+
+osf_status osf_workflow_can_initialize(osf_workflow *workflow, const char *name, int action_id,
+                                       const osf_inputs *inputs, bool *allowed, osf_error **err)
+{
+    osf_command command = {
+        .run = test_start, .inputs = inputs, .workflow = name, .signal.id = action_id, .data = allowed};
+
+    *allowed = false;
+    if (!name)
+        return osf_fail(err, OSF_EARGUMENT, "the name of the workflow is NULL");
+    return osf_command_read(workflow, &command, NULL, err);
+}
+
+static osf_status list_actions(osf_context *context, const osf_command *command)
+{
+    osf_array actions = {0};
+
+    if (osf_context_entry(context)->state == OSF_ACTIVATED)
+        OSF_TRY(context->process->definition->language->actions(context, &actions));
+    *(osf_actions *)command->data = (osf_actions){actions.count, (const osf_action *const *)actions.items};
+    return OSF_OK;
+}
+
+osf_status osf_workflow_available_actions(osf_workflow *workflow, osf_id id, const osf_inputs *inputs,
+                                          osf_actions **actions, osf_error **err)
+{
+    osf_status status;
+
+    *actions = read_result(workflow, (osf_command){.run = list_actions, .inputs = inputs, .id = id}, sizeof **actions,
+                           &status, err);
+    return status;
+}
+
+static osf_status list_permissions(osf_context *context, const osf_command *command)
+{
+    osf_array names = {0};
+
+    OSF_TRY(context->process->definition->language->permissions(context, &names));
+    *(osf_names *)command->data = (osf_names){names.count, (const char *const *)names.items};
+    return OSF_OK;
+}
+
+osf_status osf_workflow_permissions(osf_workflow *workflow, osf_id id, const osf_inputs *inputs,
+                                    osf_names **permissions, osf_error **err)
+{
+    osf_status status;
+
+    *permissions = read_result(workflow, (osf_command){.run = list_permissions, .inputs = inputs, .id = id},
+                               sizeof **permissions, &status, err);
+    return status;
+}
+
+static osf_status copy_entry(osf_context *context, const osf_command *command)
+{
+    *(osf_entry *)command->data = *osf_context_entry(context);
+    return OSF_OK;
+}
+
+osf_status osf_workflow_entry(osf_workflow *workflow, osf_id id, osf_entry **entry, osf_error **err)
+{
+    osf_status status;
+
+    *entry = read_result(workflow, (osf_command){.run = copy_entry, .id = id}, sizeof **entry, &status, err);
+    return status;
+}
+
+static osf_status add_step(osf_context *context, osf_array *steps, const osf_step *step)
+{
+    return step ? osf_array_add(steps, context->arena, step) : OSF_ENOMEM;
+}
+
+static osf_steps as_steps(osf_array steps)
+{
+    return (osf_steps){steps.count, (const osf_step *const *)steps.items};
+}
+
+static osf_status view_tokens(osf_context *context, osf_steps *steps)
+{
+    osf_array views = {0};
+
+    OSF_EACH (osf_token, token, context->process->instance.tokens)
+        OSF_TRY(add_step(context, &views, osf_token_view(context, token)));
+    *steps = as_steps(views);
+    return OSF_OK;
+}
+
+static osf_status list_current_steps(osf_context *context, const osf_command *command)
+{
+    return view_tokens(context, command->data);
+}
+
+osf_status osf_workflow_current_steps(osf_workflow *workflow, osf_id id, osf_steps **steps, osf_error **err)
+{
+    osf_status status;
+
+    *steps = read_result(workflow, (osf_command){.run = list_current_steps, .id = id}, sizeof **steps, &status, err);
+    return status;
+}
+
+static osf_status view_ended_steps(osf_context *context, osf_array rows, osf_array *views)
+{
+    OSF_EACH (const osf_history_row, row, rows)
+        if (row->kind == OSF_HISTORY_STEP)
+            OSF_TRY(add_step(context, views, osf_history_view(context, row)));
+    return OSF_OK;
+}
+
+/* Rows of other kinds lie between the steps, so a page may take more than one read. */
+static osf_status list_history_steps(osf_context *context, const osf_command *command)
+{
+    const osf_history_range *page = command->argument;
+    osf_history_range range = *page;
+    osf_array views = {0};
+
+    for (;;) {
+        osf_array rows = {0};
+        OSF_TRY(osf_history_read(context, range, &rows));
+        OSF_TRY(view_ended_steps(context, rows, &views));
+        if (page->limit == 0 || rows.count < range.limit || views.count == page->limit)
+            break;
+        range.before = ((const osf_history_row *)rows.items[rows.count - 1])->sequence;
+        range.limit = page->limit - views.count;
+    }
+    *(osf_steps *)command->data = as_steps(views);
+    return OSF_OK;
+}
+
+osf_status osf_workflow_history_steps(osf_workflow *workflow, osf_id id, int64_t before, size_t limit,
+                                      osf_steps **steps, osf_error **err)
+{
+    osf_history_range page = {.before = before, .limit = limit};
+    osf_status status;
+
+    *steps = read_result(workflow, (osf_command){.run = list_history_steps, .id = id, .argument = &page},
+                         sizeof **steps, &status, err);
+    return status;
+}
+
+static osf_status copy_variable(osf_context *context, const osf_command *command)
+{
+    *(osf_value *)command->data = osf_context_variable(context, command->argument);
+    return OSF_OK;
+}
+
+osf_status osf_workflow_variable(osf_workflow *workflow, osf_id id, const char *name, osf_value **value,
+                                 osf_error **err)
+{
+    osf_status status;
+
+    *value = read_result(workflow, (osf_command){.run = copy_variable, .id = id, .argument = name}, sizeof **value,
+                         &status, err);
+    return status;
+}
+
+static osf_status view_comments(osf_context *context, osf_array rows, osf_comments *comments)
+{
+    osf_array views = {0};
+
+    OSF_EACH (const osf_history_row, row, rows) {
+        if (!row->comment)
+            continue;
+        osf_comment *comment = OSF_NEW(context->arena, osf_comment);
+        if (!comment)
+            return OSF_ENOMEM;
+        *comment = (osf_comment){row->comment, row->caller, row->ended};
+        OSF_TRY(osf_array_add(&views, context->arena, comment));
+    }
+    *comments = (osf_comments){views.count, (const osf_comment *const *)views.items};
+    return OSF_OK;
+}
+
+static osf_status take_snapshot(osf_context *context, const osf_command *command)
+{
+    osf_snapshot *snapshot = command->data;
+    osf_entry *entry = OSF_NEW(context->arena, osf_entry);
+    osf_array rows = {0};
+    osf_array ended = {0};
+
+    if (!entry)
+        return OSF_ENOMEM;
+    *entry = *osf_context_entry(context);
+    snapshot->entry = entry;
+    OSF_TRY(view_tokens(context, &snapshot->steps));
+    OSF_TRY(osf_variables_read(context, &snapshot->variables));
+    OSF_TRY(osf_history_read(context, (osf_history_range){0}, &rows));
+    OSF_TRY(view_ended_steps(context, rows, &ended));
+    snapshot->history = as_steps(ended);
+    return view_comments(context, rows, &snapshot->comments);
+}
+
+osf_status osf_workflow_snapshot(osf_workflow *workflow, osf_id id, osf_snapshot **snapshot, osf_error **err)
+{
+    osf_status status;
+
+    *snapshot = read_result(workflow, (osf_command){.run = take_snapshot, .id = id}, sizeof **snapshot, &status, err);
+    return status;
+}
+
+static osf_status copy_descriptor(osf_context *context, const osf_command *command)
+{
+    *(osf_descriptor *)command->data = context->process->definition->descriptor;
+    return OSF_OK;
+}
+
+osf_status osf_workflow_descriptor(osf_workflow *workflow, const char *name, osf_descriptor **descriptor,
+                                   osf_error **err)
+{
+    osf_status status;
+
+    *descriptor = read_result(workflow, (osf_command){.run = copy_descriptor, .workflow = name ? name : ""},
+                              sizeof **descriptor, &status, err);
+    return status;
+}

@@ -1,0 +1,64 @@
+#include "lib/kernel/agenda.h"
+
+typedef struct osf_operation {
+    struct osf_operation *next;
+    osf_operation_fn run;
+    osf_token *token;
+    const void *data;
+} osf_operation;
+
+osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
+{
+    osf_agenda *agenda = &context->agenda;
+    osf_operation **link = agenda->last_added ? &agenda->last_added->next : &agenda->first;
+    osf_operation *operation = agenda->spare;
+
+    if (operation)
+        agenda->spare = operation->next;
+    else if (!(operation = osf_arena_take(context->arena, sizeof *operation)))
+        return OSF_ENOMEM;
+    *operation = (osf_operation){*link, run, token, data};
+    *link = agenda->last_added = operation;
+    return OSF_OK;
+}
+
+static osf_status arrive(osf_context *context, osf_token *token, const void *data)
+{
+    const osf_transition *transition = data;
+
+    return transition->to->behaviour->execute(context, token, transition);
+}
+
+osf_status osf_schedule_arrival(osf_context *context, osf_token *token, const osf_transition *transition)
+{
+    return osf_schedule(context, arrive, token, transition);
+}
+
+static osf_status resume(osf_context *context, osf_token *token, const void *signal)
+{
+    return token->at->behaviour->signal(context, token, signal);
+}
+
+osf_status osf_schedule_signal(osf_context *context, osf_token *token, const osf_signal *signal)
+{
+    return osf_schedule(context, resume, token, signal);
+}
+
+osf_status osf_agenda_drain(osf_context *context)
+{
+    osf_agenda *agenda = &context->agenda;
+
+    while (agenda->first) {
+        osf_operation *operation = agenda->first;
+        if (++agenda->done > OSF_OPERATIONS_MAX)
+            return osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d operations",
+                                    OSF_OPERATIONS_MAX);
+        agenda->first = operation->next;
+        agenda->last_added = NULL;
+        operation->next = agenda->spare;
+        agenda->spare = operation;
+        OSF_TRY(operation->run(context, operation->token, operation->data));
+        OSF_TRY(context->status);
+    }
+    return OSF_OK;
+}

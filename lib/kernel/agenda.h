@@ -1,0 +1,24 @@
+/*
+ * Execution drains a list of small operations, and never recurses. What the running operation schedules runs next, in
+ * the order given, and before all that was scheduled earlier: the order of nested calls, without their stack.
+ */
+#ifndef OSF_KERNEL_AGENDA_H
+#define OSF_KERNEL_AGENDA_H
+
+#include "lib/kernel/context.h"
+
+enum { OSF_OPERATIONS_MAX = 1000000 };
+
+typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, const void *data);
+
+osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
+
+/* Schedule the behaviour of the activity that `transition` leads to. */
+osf_status osf_schedule_arrival(osf_context *context, osf_token *token, const osf_transition *transition);
+
+/* Schedule `signal`, which must last for the command, for the activity where `token` waits. */
+osf_status osf_schedule_signal(osf_context *context, osf_token *token, const osf_signal *signal);
+
+osf_status osf_agenda_drain(osf_context *context);
+
+#endif

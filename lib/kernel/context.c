@@ -1,0 +1,163 @@
+#include "lib/kernel/context.h"
+
+#include "lib/basics/error.h"
+#include "lib/basics/text.h"
+
+#include <inttypes.h>
+
+osf_status osf_context_note(osf_context *context, osf_status status)
+{
+    if (context->status == OSF_OK)
+        context->status = status;
+    return context->status;
+}
+
+osf_status osf_context_status(const osf_context *context)
+{
+    return context->status;
+}
+
+static OSF_PRINTF(4, 0) osf_status
+    fail_with(osf_context *context, osf_status status, int line, const char *format, va_list arguments)
+{
+    if (context->status != OSF_OK)
+        return context->status;
+
+    const char *file = line > 0 ? context->process->definition->descriptor.file : NULL;
+    context->status = status == OSF_OK ? OSF_EHANDLER : status;
+    return osf_vfail_at(&context->error, context->status, file, line, format, arguments);
+}
+
+osf_status osf_context_fail(osf_context *context, osf_status status, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    status = fail_with(context, status, 0, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+osf_status osf_context_fail_at(osf_context *context, osf_status status, int line, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    status = fail_with(context, status, line, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+osf_status osf_context_reject(osf_context *context, const char *field, const char *format, ...)
+{
+    va_list arguments;
+
+    if (osf_context_fail(context, OSF_EINPUT, "the inputs are not valid") != OSF_EINPUT)
+        return context->status;
+    va_start(arguments, format);
+    const char *message = osf_arena_vformat(context->arena, format, arguments);
+    va_end(arguments);
+    if (!message || !context->error || osf_error_add_field(context->error, field, message) != OSF_OK) {
+        osf_error_free(context->error);
+        context->error = NULL;
+        context->status = OSF_ENOMEM;
+    }
+    return context->status;
+}
+
+osf_status osf_context_lose_race(osf_context *context)
+{
+    context->lost_race = context->status == OSF_OK;
+    return osf_context_fail(context, OSF_ECONFLICT, "somebody else changed instance %" PRId64 " first",
+                            context->process->instance.entry.id);
+}
+
+osf_status osf_context_confirm(osf_context *context)
+{
+    const osf_process *process = context->process;
+    osf_span image;
+
+    if (!context->unconfirmed || context->status != OSF_OK)
+        return context->status;
+    context->unconfirmed = false;
+
+    osf_status status =
+        context->store->type->load(context->store, process->instance.entry.id, context->arena, &image, &context->error);
+    if (status == OSF_ENOTFOUND ||
+        (status == OSF_OK && (image.size != process->change.old_image.size ||
+                              memcmp(image.data, process->change.old_image.data, image.size) != 0)))
+        return osf_context_lose_race(context);
+    return osf_context_note(context, status);
+}
+
+static osf_status invoke(osf_context *context, const osf_handler *handler, osf_handler_kind kind, const osf_map *args,
+                         osf_value *result)
+{
+    *result = kind == OSF_CONDITION ? osf_bool(false) : osf_null();
+    if (kind == OSF_CONDITION)
+        return handler->call.condition(context, args, handler->data, &result->as.boolean);
+    if (kind == OSF_REGISTER)
+        return handler->call.provider(context, args, handler->data, result);
+    return handler->call.function(context, args, handler->data);
+}
+
+osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,
+                            const osf_map *args, osf_value *result)
+{
+    const osf_handler *handler = atomic_load_explicit(&slot->handler, memory_order_acquire);
+
+    if (!handler)
+        return osf_context_fail_at(context, OSF_EHANDLER, line, "the application has registered no %s \"%s\"",
+                                   osf_handler_kind_name(kind), slot->name);
+    if (!(handler->flags & OSF_REPEATABLE)) {
+        OSF_TRY(osf_context_confirm(context));
+        context->has_effects = true;
+    }
+
+    osf_status status = invoke(context, handler, kind, args, result);
+    if (status == OSF_OK && context->status == OSF_OK)
+        return OSF_OK;
+    osf_context_fail(context, status, "the %s \"%s\" failed (%s)", osf_handler_kind_name(kind), slot->name,
+                     osf_status_name(status));
+    if (context->error && context->status == OSF_EHANDLER)
+        osf_error_place(context->error, context->process->definition->descriptor.file, line);
+    return context->status;
+}
+
+const char *osf_context_caller(const osf_context *context)
+{
+    return context->caller->name;
+}
+
+bool osf_context_in_group(osf_context *context, const char *group)
+{
+    OSF_EACH (const char, name, context->caller->groups)
+        if (group && osf_text_equal(name, group))
+            return true;
+    return false;
+}
+
+osf_time osf_context_now(const osf_context *context)
+{
+    return context->now;
+}
+
+const osf_entry *osf_context_entry(const osf_context *context)
+{
+    return &context->process->instance.entry;
+}
+
+int osf_context_action_id(const osf_context *context)
+{
+    return context->action_id;
+}
+
+int osf_context_step_id(const osf_context *context)
+{
+    return context->step_id;
+}
+
+osf_arena *osf_context_arena(osf_context *context)
+{
+    return context->arena;
+}

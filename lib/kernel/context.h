@@ -1,0 +1,72 @@
+/* A running command: who asks, the instances in hand, and what is still to do. It all lives in one arena. */
+#ifndef OSF_KERNEL_CONTEXT_H
+#define OSF_KERNEL_CONTEXT_H
+
+#include "lib/kernel/engine.h"
+#include "lib/kernel/failure.h"
+#include "lib/kernel/language.h"
+
+typedef struct osf_caller {
+    const char *name; /* NULL for the application itself */
+    osf_array groups; /* of text */
+} osf_caller;
+
+/* An instance in hand. */
+typedef struct osf_process {
+    osf_instance instance;
+    osf_change change;
+    const osf_definition *definition; /* referenced until the command ends */
+} osf_process;
+
+/* Inputs and transient variables: the caller's own map until something writes to it. */
+typedef struct osf_transients {
+    const osf_map *map;
+    bool is_copy;
+} osf_transients;
+
+/* The operations still to run. */
+typedef struct osf_agenda {
+    struct osf_operation *first;
+    struct osf_operation *last_added; /* by the running one */
+    struct osf_operation *spare;
+    size_t done;
+} osf_agenda;
+
+struct osf_context {
+    osf_arena *arena;
+    osf_engine *engine;
+    osf_store *store;
+    const osf_caller *caller;
+    osf_time now;
+
+    osf_process *process;
+    osf_agenda agenda;
+
+    const osf_map *inputs; /* as the caller gave them */
+    osf_transients transients;
+    const char *comment; /* until a history row takes it */
+    int action_id;
+    int step_id;
+    void *language_state;
+
+    osf_status status; /* the first failure */
+    osf_error *error;
+    bool unconfirmed; /* the instance came from the cache, and may be outdated */
+    bool lost_race;   /* the failure is that it was outdated */
+    bool has_effects; /* a handler has run that is not repeatable */
+};
+
+/* Record a status that came with no error, or with one in context->error. Returns the command's first failure. */
+osf_status osf_context_note(osf_context *context, osf_status status);
+
+/* Fail because another command changed the instance first. */
+osf_status osf_context_lose_race(osf_context *context);
+
+/* Make sure that the instance in hand is the stored one, before anything that cannot be taken back. */
+osf_status osf_context_confirm(osf_context *context);
+
+/* Call the handler in `slot`, which the definition names at `line`. A condition's *result is a boolean. */
+osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,
+                            const osf_map *args, osf_value *result);
+
+#endif

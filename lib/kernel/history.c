@@ -1,0 +1,154 @@
+#include "lib/kernel/history.h"
+
+#include "lib/basics/text.h"
+
+#include <limits.h>
+
+/*
+ * Looking for an activity's newest row may go through the whole history. Once that is longer than this, the answer
+ * is kept up to date in the live state, so that no instance looks twice.
+ */
+enum { LONGEST_UNRECALLED = 32 };
+
+static osf_history_row *find_recalled(const osf_instance *instance, const char *key, size_t *index)
+{
+    return osf_array_search(&instance->recalled, offsetof(osf_history_row, activity), key, index);
+}
+
+osf_status osf_history_add(osf_context *context, osf_history_row *row)
+{
+    osf_process *process = context->process;
+    size_t index;
+
+    row->sequence = ++process->instance.history_count;
+    row->ended = context->now;
+    if (row->caller == context->caller->name) {
+        row->comment = context->comment;
+        context->comment = NULL;
+    }
+    if (row->kind == OSF_HISTORY_STEP && process->instance.recalled.count > 0 &&
+        find_recalled(&process->instance, row->activity, &index))
+        process->instance.recalled.items[index] = row;
+    return osf_array_add(&process->change.history, context->arena, row);
+}
+
+osf_status osf_history_keep_comment(osf_context *context)
+{
+    if (!context->comment)
+        return OSF_OK;
+
+    osf_history_row *row = OSF_NEW(context->arena, osf_history_row);
+    if (!row)
+        return OSF_ENOMEM;
+    row->kind = OSF_HISTORY_COMMENT;
+    row->caller = context->caller->name;
+    return osf_history_add(context, row);
+}
+
+osf_status osf_history_read(osf_context *context, osf_history_range range, osf_array *rows)
+{
+    const osf_process *process = context->process;
+    int64_t end = process->instance.history_count - process->change.history.count + 1;
+
+    range.instance = process->instance.entry.id;
+    if (range.before <= 0 || range.before > end)
+        range.before = end;
+    if (context->status != OSF_OK || range.before == 1)
+        return context->status;
+    return osf_context_note(
+        context, context->store->type->load_history(context->store, &range, context->arena, rows, &context->error));
+}
+
+static int number_in(const char *key)
+{
+    int64_t number;
+
+    return key && osf_text_to_int(key, &number) && number >= INT_MIN && number <= INT_MAX ? (int)number : OSF_NO_ID;
+}
+
+const osf_step *osf_history_view(osf_context *context, const osf_history_row *row)
+{
+    const osf_definition *definition = context->process->definition;
+    const osf_activity *activity = osf_definition_activity(definition, row->activity);
+    osf_step *view = osf_arena_take(context->arena, sizeof *view);
+
+    if (!view) {
+        osf_context_note(context, OSF_ENOMEM);
+        return NULL;
+    }
+    /* A later version of the definition may lack the step or the action, which then go without a name. */
+    *view = (osf_step){
+        .id = row->token,
+        .step_id = activity ? activity->number : number_in(row->activity),
+        .name = activity ? activity->name : NULL,
+        .status = row->status,
+        .owner = row->owner,
+        .started = row->started,
+        .due = row->due,
+        .previous_count = row->previous.count,
+        .previous = row->previous.items,
+        .sequence = row->sequence,
+        .ended = row->ended,
+        .action_id = number_in(row->action),
+        .action_name = row->action ? definition->language->action_name(definition, row->action) : NULL,
+        .caller = row->caller,
+        .comment = row->comment,
+    };
+    return view;
+}
+
+static osf_status search(osf_context *context, const char *key, int64_t before, const osf_history_row **found)
+{
+    const osf_array *added = &context->process->change.history;
+    osf_array stored = {0};
+
+    for (uint32_t i = added->count; i > 0; i--) {
+        const osf_history_row *row = added->items[i - 1];
+        if ((before == 0 || row->sequence < before) && row->kind == OSF_HISTORY_STEP &&
+            osf_text_equal(row->activity, key)) {
+            *found = row;
+            return OSF_OK;
+        }
+    }
+    OSF_TRY(osf_history_read(context, (osf_history_range){.before = before, .activity = key, .limit = 1}, &stored));
+    *found = stored.count > 0 ? stored.items[0] : NULL;
+    return OSF_OK;
+}
+
+static osf_status find_newest(osf_context *context, const char *key, const osf_history_row **found)
+{
+    osf_instance *instance = &context->process->instance;
+    size_t index;
+
+    if ((*found = find_recalled(instance, key, &index)))
+        return OSF_OK;
+    OSF_TRY(search(context, key, 0, found));
+    if (instance->history_count <= LONGEST_UNRECALLED)
+        return OSF_OK;
+    if (!*found) {
+        osf_history_row *none = OSF_NEW(context->arena, osf_history_row);
+        if (!none)
+            return OSF_ENOMEM;
+        none->activity = key;
+        *found = none;
+    }
+    return osf_array_insert(&instance->recalled, context->arena, index, *found);
+}
+
+const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before)
+{
+    const osf_history_row *row = NULL;
+
+    if (osf_context_note(context, before ? search(context, key, before, &row) : find_newest(context, key, &row)))
+        return NULL;
+    return row && row->sequence > 0 ? osf_history_view(context, row) : NULL;
+}
+
+const osf_step *osf_context_ended_step(osf_context *context, int step_id, int64_t before)
+{
+    const char *key = osf_arena_format(context->arena, "%d", step_id);
+
+    if (!key)
+        osf_context_note(context, OSF_ENOMEM);
+    return key ? osf_history_find(context, key, before) : NULL;
+}

@@ -1,0 +1,22 @@
+/* The history of the instance in hand: what the store has, and the rows that this command adds. */
+#ifndef OSF_KERNEL_HISTORY_H
+#define OSF_KERNEL_HISTORY_H
+
+#include "lib/kernel/context.h"
+
+/* Number, date and append `row`. It takes the command's comment if it is the caller's first. */
+osf_status osf_history_add(osf_context *context, osf_history_row *row);
+
+/* Give the command's comment a row of its own, if none has taken it. */
+osf_status osf_history_keep_comment(osf_context *context);
+
+/* Append the stored rows that `range` asks for, leaving out any that are newer than the instance in hand. */
+osf_status osf_history_read(osf_context *context, osf_history_range range, osf_array *rows);
+
+/* An OSF_HISTORY_STEP row as users see it; NULL when out of memory, which fails the command. */
+const osf_step *osf_history_view(osf_context *context, const osf_history_row *row);
+
+/* The newest ended stay at the activity `key`, before that sequence unless it is 0; or NULL. */
+const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before);
+
+#endif

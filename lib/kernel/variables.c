@@ -1,0 +1,174 @@
+#include "lib/kernel/variables.h"
+
+#include "lib/basics/text.h"
+
+static osf_variable *find(const osf_context *context, const char *name, size_t *index)
+{
+    return name ? osf_array_search(&context->process->instance.variables, offsetof(osf_variable, name), name, index)
+                : NULL;
+}
+
+/* The place of `key` among the values that this command has written, or their count. */
+static uint32_t written_index(const osf_change *change, int64_t key)
+{
+    uint32_t index = 0;
+
+    while (index < change->written.count && ((osf_apart_value *)change->written.items[index])->key != key)
+        index++;
+    return index;
+}
+
+static osf_status read_apart(osf_context *context, int64_t key, osf_value *value)
+{
+    osf_process *process = context->process;
+    uint32_t index = written_index(&process->change, key);
+
+    if (index < process->change.written.count) {
+        *value = ((osf_apart_value *)process->change.written.items[index])->value;
+        return OSF_OK;
+    }
+    OSF_TRY(context->status);
+
+    osf_status status = context->store->type->load_value(context->store, process->instance.entry.id, key,
+                                                         context->arena, value, &context->error);
+    /* A later command has replaced the value since the instance was loaded. */
+    return status == OSF_ENOTFOUND ? osf_context_lose_race(context) : status;
+}
+
+static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)
+{
+    *value = variable->value;
+    if (variable->apart)
+        OSF_TRY(read_apart(context, variable->apart, value));
+    return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
+}
+
+osf_value osf_context_variable(osf_context *context, const char *name)
+{
+    size_t index;
+    const osf_variable *variable = find(context, name, &index);
+    osf_value value;
+
+    if (!variable || osf_context_note(context, read_variable(context, variable, &value)) != OSF_OK)
+        return osf_null();
+    return value;
+}
+
+bool osf_context_has_variable(const osf_context *context, const char *name)
+{
+    size_t index;
+
+    return find(context, name, &index) != NULL;
+}
+
+const char *osf_context_variable_name(const osf_context *context, size_t index)
+{
+    const osf_array *variables = &context->process->instance.variables;
+
+    return index < variables->count ? ((const osf_variable *)variables->items[index])->name : NULL;
+}
+
+static osf_status add_apart(osf_context *context, osf_array *values, int64_t key, osf_value value)
+{
+    osf_apart_value *apart = osf_arena_take(context->arena, sizeof *apart);
+
+    if (!apart)
+        return OSF_ENOMEM;
+    *apart = (osf_apart_value){key, value};
+    return osf_array_add(values, context->arena, apart);
+}
+
+static osf_status drop_apart(osf_context *context, osf_variable *variable)
+{
+    osf_change *change = &context->process->change;
+    int64_t key = variable->apart;
+
+    if (!key)
+        return OSF_OK;
+    variable->apart = 0;
+
+    uint32_t index = written_index(change, key);
+    if (index == change->written.count)
+        return add_apart(context, &change->dropped, key, osf_null());
+    osf_array_remove(&change->written, index);
+    return OSF_OK;
+}
+
+static osf_status assign(osf_context *context, osf_variable *variable, osf_value value)
+{
+    osf_span image = {0};
+
+    OSF_TRY(drop_apart(context, variable));
+    OSF_TRY(osf_value_copy(context->arena, value, &variable->value));
+    if (value.type == OSF_TEXT || value.type == OSF_BYTES)
+        image = value.as.bytes;
+    else if (value.type == OSF_LIST || value.type == OSF_MAP)
+        OSF_TRY(osf_value_pack(context->arena, value, &image));
+    if (image.size <= OSF_INLINE_VALUE_MAX)
+        return OSF_OK;
+
+    variable->apart = ++context->process->instance.last_key;
+    OSF_TRY(add_apart(context, &context->process->change.written, variable->apart, variable->value));
+    variable->value = osf_null();
+    return OSF_OK;
+}
+
+static osf_status write_variable(osf_context *context, const char *name, osf_value value)
+{
+    osf_status status;
+    const char *flaw;
+    size_t index;
+
+    if ((flaw = osf_name_flaw(name, &status)))
+        return osf_context_fail(context, status, "the name of a variable %s", flaw);
+    if ((flaw = osf_value_flaw(value, &status)))
+        return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
+
+    osf_variable *variable = find(context, name, &index);
+    if (!variable) {
+        if (!(variable = osf_arena_take(context->arena, sizeof *variable)))
+            return OSF_ENOMEM;
+        *variable = (osf_variable){0};
+        OSF_TRY(osf_arena_keep(context->arena, name, &variable->name));
+        OSF_TRY(osf_array_insert(&context->process->instance.variables, context->arena, index, variable));
+    }
+    return assign(context, variable, value);
+}
+
+osf_status osf_context_set_variable(osf_context *context, const char *name, osf_value value)
+{
+    return osf_context_note(context, write_variable(context, name, value));
+}
+
+osf_status osf_context_remove_variable(osf_context *context, const char *name)
+{
+    size_t index;
+    osf_variable *variable = find(context, name, &index);
+
+    if (!variable)
+        return context->status;
+    osf_array_remove(&context->process->instance.variables, index);
+    return osf_context_note(context, drop_apart(context, variable));
+}
+
+osf_status osf_variables_read(osf_context *context, const osf_map **variables)
+{
+    osf_map *map = osf_map_new(context->arena);
+
+    if (!map)
+        return OSF_ENOMEM;
+    OSF_EACH (const osf_variable, variable, context->process->instance.variables) {
+        osf_value value;
+        OSF_TRY(read_variable(context, variable, &value));
+        OSF_TRY(osf_map_put(map, variable->name, value));
+    }
+    *variables = map;
+    return OSF_OK;
+}
+
+osf_status osf_variables_write(osf_context *context, const osf_map *values)
+{
+    for (size_t i = 0; i < osf_map_count(values); i++)
+        OSF_TRY(write_variable(context, values->entries[i].key, values->entries[i].value));
+    return OSF_OK;
+}
