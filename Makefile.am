@@ -31,12 +31,14 @@ include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
+include lib/operations/Makefile.inc
 include factory/Makefile.inc
 include factory/osworkflow/Makefile.inc
 include persistence/Makefile.inc
 include persistence/memory/Makefile.inc
 include conditions/Makefile.inc
 include functions/Makefile.inc
+include tools/Makefile.inc
 include etc/Makefile.inc
 include tests/Makefile.inc
 
