@@ -1,2 +1,5 @@
 libcore_la_SOURCES += \
 	persistence/stores.h
+include persistence/sql/Makefile.inc
+include persistence/sqlite/Makefile.inc
+include persistence/mysql/Makefile.inc

@@ -31,4 +31,10 @@ check_PROGRAMS += tests/expressions/library_test
 tests_expressions_library_test_SOURCES = tests/expressions/library_test.c $(expression_host)
 check_PROGRAMS += tests/expressions/limits_test
 tests_expressions_limits_test_SOURCES = tests/expressions/limits_test.c $(expression_host)
+check_PROGRAMS += tests/stores/driver_test
+tests_stores_driver_test_SOURCES = tests/stores/driver_test.c tests/stores/fixture.c tests/stores/fixture.h
+check_PROGRAMS += tests/stores/sql_test
+tests_stores_sql_test_SOURCES = tests/stores/sql_test.c tests/stores/fixture.c tests/stores/fixture.h
+check_PROGRAMS += tests/stores/store_test
+tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture.c tests/stores/fixture.h
 endif

@@ -1,0 +1,5 @@
+libcore_la_SOURCES += \
+	persistence/mysql/batch.c \
+	persistence/mysql/connect.c \
+	persistence/mysql/mysql.c \
+	persistence/mysql/session.h

@@ -1,0 +1,241 @@
+/*
+ * Statements as text. On our own connections a whole transaction goes in one round trip, and the server stops at the
+ * first that fails. On the application's, which may not allow that, they go one by one.
+ */
+#include "lib/basics/json.h"
+#include "lib/basics/text.h"
+#include "persistence/mysql/session.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+
+enum { SEND_SIZE = 512 * 1024, KEPT_SIZE = 128 * 1024, JOINED_ROWS_MAX = 256 };
+
+/* Numbers that only one of the connectors names. */
+enum { MARIADB_CONNECTION_KILLED = 1927, MYSQL_IDLE_TOO_LONG = 4031 };
+
+void osf_mysql_clear(osf_mysql_batch *batch)
+{
+    osf_buffer sql = batch->sql;
+
+    if (sql.failed || sql.capacity > KEPT_SIZE) {
+        osf_arena_release(&batch->arena);
+        sql = (osf_buffer){0};
+    }
+    sql.size = 0;
+    *batch = (osf_mysql_batch){.arena = batch->arena, .sql = sql};
+}
+
+static void add_hex(osf_buffer *sql, osf_span bytes)
+{
+    osf_buffer_text(sql, "X'");
+    char *end = osf_buffer_reserve(sql, bytes.size * 2);
+    if (end)
+        sql->size += mysql_hex_string(end, bytes.data, bytes.size);
+    osf_buffer_text(sql, "'");
+}
+
+/* Text goes between quotes only if nothing in it needs an escape; hex means the same in any sql_mode and charset. */
+static void add_literal(osf_mysql_session *self, const osf_value *value)
+{
+    osf_buffer *sql = &self->batch.sql;
+
+    if (value->type == OSF_INT) {
+        osf_json_write(sql, *value);
+    } else if (value->type == OSF_NULL) {
+        osf_buffer_text(sql, "NULL");
+    } else if (value->type == OSF_TEXT && !self->base.joined &&
+               strcspn(value->as.text.data, "'\\") == value->as.text.size) {
+        osf_buffer_append(sql, "'", 1);
+        osf_buffer_append(sql, value->as.text.data, value->as.text.size);
+        osf_buffer_append(sql, "'", 1);
+    } else {
+        add_hex(sql, value->type == OSF_TEXT ? value->as.text : value->as.bytes);
+    }
+}
+
+static void add_filled(osf_mysql_session *self, const char *text, const char *end, const osf_value *parameters)
+{
+    for (const char *mark; parameters && (mark = memchr(text, '?', (size_t)(end - text))); text = mark + 1) {
+        osf_buffer_append(&self->batch.sql, text, (size_t)(mark - text));
+        add_literal(self, parameters++);
+    }
+    osf_buffer_append(&self->batch.sql, text, (size_t)(end - text));
+}
+
+static void start_statement(osf_mysql_batch *batch)
+{
+    batch->sql.arena = &batch->arena;
+    if (batch->count > 0)
+        osf_buffer_text(&batch->sql, ";");
+}
+
+static bool is_conflict(unsigned code)
+{
+    return code == ER_DUP_ENTRY || code == ER_BAD_NULL_ERROR || code == ER_DATA_OUT_OF_RANGE;
+}
+
+static bool is_loss(unsigned code)
+{
+    switch (code) {
+    case ER_SERVER_SHUTDOWN:
+    case ER_UNKNOWN_COM_ERROR: /* a Galera node without quorum */
+    case ER_QUERY_INTERRUPTED:
+    case ER_ERROR_DURING_COMMIT:
+    case ER_NET_READ_INTERRUPTED:
+    case MARIADB_CONNECTION_KILLED:
+    case MYSQL_IDLE_TOO_LONG:
+        return true;
+    default:
+        return code >= CR_MIN_ERROR && code <= CR_MAX_ERROR;
+    }
+}
+
+static osf_status fail(osf_mysql_session *self, size_t succeeded, osf_error **err)
+{
+    osf_sql_connection *connection = &self->base;
+    unsigned code = mysql_errno(self->mysql);
+
+    if (succeeded < self->batch.contested && is_conflict(code))
+        return OSF_ECONFLICT;
+    if (code == ER_LOCK_DEADLOCK && connection->joined)
+        return osf_fail(err, OSF_EBUSY, "MySQL rolled back the application's whole transaction to end a deadlock");
+    connection->contended = code == ER_LOCK_DEADLOCK || code == ER_LOCK_WAIT_TIMEOUT;
+    connection->lost = is_loss(code);
+    connection->in_doubt = connection->lost && self->batch.commits;
+    if (code == ER_TABLEACCESS_DENIED_ERROR)
+        return osf_fail(err, OSF_ESTORE,
+                        "the MySQL user needs SELECT, INSERT, UPDATE and DELETE on the database, and CREATE at first");
+    return osf_fail(err, connection->contended || connection->lost ? OSF_EBUSY : OSF_ESTORE, "MySQL: %s (error %u)",
+                    mysql_error(self->mysql), code);
+}
+
+static osf_status take_rows(MYSQL_RES *result, osf_sql_rows *rows)
+{
+    unsigned width = mysql_num_fields(result);
+    const MYSQL_FIELD *fields = mysql_fetch_fields(result);
+
+    for (MYSQL_ROW row; (row = mysql_fetch_row(result));) {
+        const unsigned long *sizes = mysql_fetch_lengths(result);
+        osf_value *cells = osf_sql_add_row(rows, width);
+        if (!cells)
+            return OSF_ENOMEM;
+        for (unsigned i = 0; i < width; i++) {
+            int64_t integer;
+            if (row[i] && IS_NUM(fields[i].type) && osf_text_to_int(row[i], &integer))
+                cells[i] = osf_int(integer);
+            else if (row[i])
+                OSF_TRY(osf_sql_set_cell(rows, &cells[i], row[i], sizes[i]));
+        }
+    }
+    return OSF_OK;
+}
+
+/* Every reply is read, whatever happens, or the connection could not be used again. */
+static osf_status exchange(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
+{
+    osf_status status = OSF_OK;
+    size_t succeeded = 0;
+    int failed = mysql_real_query(self->mysql, self->batch.sql.data, self->batch.sql.size);
+
+    while (!failed) {
+        if (mysql_field_count(self->mysql) > 0) {
+            MYSQL_RES *result = mysql_store_result(self->mysql);
+            if (!result)
+                break;
+            if (rows && status == OSF_OK)
+                status = take_rows(result, rows);
+            mysql_free_result(result);
+        }
+        succeeded++;
+        if (!mysql_more_results(self->mysql))
+            return status;
+        failed = mysql_next_result(self->mysql);
+    }
+    return fail(self, succeeded, err);
+}
+
+static osf_status send_batch(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
+{
+    osf_status status = OSF_ENOMEM;
+    sigset_t saved;
+
+    if (!self->batch.sql.failed) {
+        osf_mysql_hold_sigpipe(&saved);
+        status = exchange(self, rows, err);
+        osf_mysql_release_sigpipe(&saved, status != OSF_OK);
+    }
+    osf_mysql_clear(&self->batch);
+    return status;
+}
+
+/* Changing too few rows is no error, and the COMMIT behind it would run; this overflows instead. */
+static void add_row_check(osf_mysql_batch *batch, int64_t expected)
+{
+    osf_buffer_text(&batch->sql, ";SET @osf=~0+(ROW_COUNT()<>");
+    osf_json_write(&batch->sql, osf_int(expected));
+    osf_buffer_text(&batch->sql, ")");
+    batch->count++;
+}
+
+/* A plain INSERT adds all its rows or fails. */
+static bool may_miss_rows(const osf_mysql_batch *batch)
+{
+    return strncmp(batch->open->text, "INSERT", strlen("INSERT")) != 0 || *batch->open_tail;
+}
+
+static osf_status finish_statement(osf_mysql_session *self, osf_error **err)
+{
+    osf_mysql_batch *batch = &self->batch;
+
+    if (!batch->open)
+        return OSF_OK;
+
+    int64_t expected = (int64_t)batch->open->expected_rows * batch->open_rows;
+    osf_buffer_text(&batch->sql, batch->open_tail);
+    batch->count++;
+    if (expected && !self->base.joined && may_miss_rows(batch))
+        add_row_check(batch, expected);
+    if (expected)
+        batch->contested = batch->count;
+    batch->open = NULL;
+    if (!self->base.joined)
+        return batch->sql.size < SEND_SIZE ? OSF_OK : send_batch(self, NULL, err);
+    OSF_TRY(send_batch(self, NULL, err));
+    return expected && (int64_t)mysql_affected_rows(self->mysql) != expected ? OSF_ECONFLICT : OSF_OK;
+}
+
+osf_status osf_mysql_write(osf_sql_connection *connection, const osf_sql_statement *statement,
+                           const osf_value *parameters, osf_error **err)
+{
+    osf_mysql_session *self = (osf_mysql_session *)connection;
+    osf_mysql_batch *batch = &self->batch;
+    const char *text = statement->text;
+
+    if (batch->open == statement && statement->joiner && batch->open_rows < JOINED_ROWS_MAX &&
+        batch->sql.size < SEND_SIZE) {
+        osf_buffer_text(&batch->sql, statement->joiner);
+        text = memrchr(text, '(', strcspn(text, "?"));
+    } else {
+        OSF_TRY(finish_statement(self, err));
+        start_statement(batch);
+        batch->open = statement;
+        batch->open_tail = statement->joiner ? strchr(strrchr(text, '?'), ')') + 1 : text + strlen(text);
+        batch->open_rows = 0;
+    }
+    add_filled(self, text, batch->open_tail, parameters);
+    batch->open_rows++;
+    return OSF_OK;
+}
+
+osf_status osf_mysql_select(osf_sql_connection *connection, const char *sql, const osf_value *parameters,
+                            osf_sql_rows *rows, osf_error **err)
+{
+    osf_mysql_session *self = (osf_mysql_session *)connection;
+
+    OSF_TRY(finish_statement(self, err));
+    start_statement(&self->batch);
+    add_filled(self, sql, sql + strlen(sql), parameters);
+    self->batch.commits = strcmp(sql, "COMMIT") == 0;
+    return send_batch(self, rows, err);
+}

@@ -1,0 +1,20 @@
+libcore_la_SOURCES += \
+	persistence/sql/cells.c \
+	persistence/sql/commit.c \
+	persistence/sql/driver.h \
+	persistence/sql/history.c \
+	persistence/sql/history.h \
+	persistence/sql/load.c \
+	persistence/sql/parts.c \
+	persistence/sql/parts.h \
+	persistence/sql/plan.c \
+	persistence/sql/plan.h \
+	persistence/sql/pool.c \
+	persistence/sql/pool.h \
+	persistence/sql/schema.c \
+	persistence/sql/schema.h \
+	persistence/sql/sources.c \
+	persistence/sql/sql.c \
+	persistence/sql/sql.h \
+	persistence/sql/store.c \
+	persistence/sql/store.h

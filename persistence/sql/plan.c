@@ -1,0 +1,192 @@
+#include "persistence/sql/plan.h"
+
+#include "lib/basics/arena.h"
+#include "lib/basics/json.h"
+#include "persistence/sql/history.h"
+#include "persistence/sql/parts.h"
+
+#include <unistd.h>
+
+/* Indexed columns are set only when they change, because SQLite rewrites their entries either way. */
+#define UPDATE_INSTANCE \
+    "UPDATE osf_instance SET revision=?,workflow=?,version=?,state=?,started=?,ended=?,commit_id=?,live=? " \
+    "WHERE id=? AND revision=?"
+
+static const osf_sql_statement statements[OSF_SQL_WRITE_KINDS] = {
+    [OSF_SQL_ADD_INSTANCE] = {"INSERT INTO osf_instance (" OSF_SQL_CHANGING_COLUMNS ",id,initiator,business_key) "
+                              "VALUES (?,?,?,?,?,?,?,?,?,?,?)",
+                              ",", 1},
+    [OSF_SQL_ADVANCE_INSTANCE] = {UPDATE_INSTANCE, NULL, 1},
+    [OSF_SQL_UPDATE_INSTANCE] = {UPDATE_INSTANCE, NULL, 1},
+    [OSF_SQL_ADD_RECEIPT] = {"INSERT INTO osf_receipt (caller,receipt_key,request,instance) VALUES (?,?,?,?)", ",", 1},
+    [OSF_SQL_RENAME_INSTANCE] = {"UPDATE osf_instance SET initiator=?,business_key=? WHERE id=?", NULL, 0},
+    [OSF_SQL_DROP_STEP] = {"DELETE FROM osf_step WHERE (instance=? AND token=?)", " OR ", 0},
+    [OSF_SQL_ADD_STEP] = {"INSERT INTO osf_step VALUES (?,?,?,?,?,?,?)", ",", 0},
+    [OSF_SQL_DROP_LIVE] = {"DELETE FROM osf_value WHERE instance=? AND value_key<0", NULL, 0},
+    [OSF_SQL_ADD_VALUE] = {"INSERT INTO osf_value (instance,value_key,part,size,data) VALUES (?,?,?,?,?)", ",", 0},
+    [OSF_SQL_DROP_VALUE] = {"DELETE FROM osf_value WHERE (instance=? AND value_key=?)", " OR ", 0},
+};
+
+#define ADD_ROW(plan, kind, ...) \
+    add_row(plan, kind, OSF_SQL_PARAMETERS(__VA_ARGS__), sizeof OSF_SQL_PARAMETERS(__VA_ARGS__))
+
+static osf_status add_row(osf_sql_plan *plan, osf_sql_write_kind kind, const osf_value *parameters, size_t size)
+{
+    void *copy = osf_arena_take(plan->arena, size);
+
+    return copy ? osf_array_add(&plan->rows[kind], plan->arena, memcpy(copy, parameters, size)) : OSF_ENOMEM;
+}
+
+static osf_status add_parts(osf_sql_plan *plan, osf_id id, int64_t key, osf_buffer *json)
+{
+    osf_span whole = {osf_buffer_finish(json), json->size};
+
+    if (!whole.data)
+        return OSF_ENOMEM;
+    for (size_t i = 0; i < osf_sql_part_count(whole); i++)
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_ADD_VALUE, osf_int(id), osf_int(key), OSF_SQL_PART(whole, i)));
+    return OSF_OK;
+}
+
+static osf_status plan_live(osf_sql_plan *plan, const osf_change *change, osf_value *live)
+{
+    const osf_entry *entry = &change->instance->entry;
+    osf_instance rest = *change->instance;
+    osf_buffer json = {.arena = plan->arena};
+
+    rest.entry = (osf_entry){0};
+    osf_buffer_reserve(&json, change->image.size * 2);
+    osf_json_write_record(&json, osf_instance_layout(), &rest);
+    if (change->old_image.size > OSF_SQL_INLINE_IMAGE_MAX)
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_LIVE, osf_int(entry->id)));
+    if (change->image.size > OSF_SQL_INLINE_IMAGE_MAX)
+        return add_parts(plan, entry->id, -entry->revision, &json);
+    *live = osf_sized_text(osf_buffer_finish(&json), json.size);
+    return json.failed ? OSF_ENOMEM : OSF_OK;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static osf_status plan_instance(osf_sql_plan *plan, const osf_change *change, const osf_entry *old)
+{
+    const osf_entry *entry = &change->instance->entry;
+    osf_value live = osf_null();
+    bool is_new = change->old_revision == 0;
+    osf_sql_write_kind kind = is_new                                        ? OSF_SQL_ADD_INSTANCE
+                              : entry->revision == change->old_revision + 1 ? OSF_SQL_ADVANCE_INSTANCE
+                                                                            : OSF_SQL_UPDATE_INSTANCE;
+
+    OSF_TRY(plan_live(plan, change, &live));
+    OSF_TRY(ADD_ROW(plan, kind, osf_int(entry->revision), osf_text(entry->workflow), osf_int(entry->version),
+                    osf_text(osf_state_name(entry->state)), osf_sql_time_or_null(entry->started),
+                    osf_sql_time_or_null(entry->ended), osf_int(plan->commit_id), live, osf_int(entry->id),
+                    is_new ? osf_text(entry->initiator) : osf_int(change->old_revision),
+                    osf_text(entry->business_key)));
+    if (is_new || (same_text(old->initiator, entry->initiator) && same_text(old->business_key, entry->business_key)))
+        return OSF_OK;
+    return ADD_ROW(plan, OSF_SQL_RENAME_INSTANCE, osf_text(entry->initiator), osf_text(entry->business_key),
+                   osf_int(entry->id));
+}
+
+static bool same_step(const osf_token *a, const osf_token *b)
+{
+    return a->started == b->started && a->due == b->due && same_text(a->activity, b->activity) &&
+           same_text(a->status, b->status) && same_text(a->owner, b->owner);
+}
+
+/* Both arrays are in order of id. Only the tokens that differ are written. */
+static osf_status plan_steps(osf_sql_plan *plan, osf_id id, const osf_array *before, const osf_array *after)
+{
+    for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
+        const osf_token *old = i < before->count ? before->items[i] : NULL;
+        const osf_token *now = j < after->count ? after->items[j] : NULL;
+
+        if (old && now && old->id == now->id && same_step(old, now)) {
+            i++;
+            j++;
+        } else if (old && (!now || old->id <= now->id)) {
+            OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_STEP, osf_int(id), osf_int(old->id)));
+            i++;
+        } else if (now) {
+            OSF_TRY(ADD_ROW(plan, OSF_SQL_ADD_STEP, osf_int(id), osf_int(now->id), osf_text(now->activity),
+                            osf_text(now->status), osf_text(now->owner), osf_sql_time_or_null(now->started),
+                            osf_sql_time_or_null(now->due)));
+            j++;
+        }
+    }
+    return OSF_OK;
+}
+
+static osf_status plan_values(osf_sql_plan *plan, const osf_change *change)
+{
+    osf_id id = change->instance->entry.id;
+
+    for (size_t i = 0; i < change->written.count; i++) {
+        const osf_apart_value *written = change->written.items[i];
+        osf_buffer json = {.arena = plan->arena};
+        osf_json_write(&json, written->value);
+        OSF_TRY(add_parts(plan, id, written->key, &json));
+    }
+    for (size_t i = 0; i < change->dropped.count; i++) {
+        const osf_apart_value *dropped = change->dropped.items[i];
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_VALUE, osf_int(id), osf_int(dropped->key)));
+    }
+    return OSF_OK;
+}
+
+static osf_status plan_change(osf_sql_plan *plan, const osf_change *change)
+{
+    osf_id id = change->instance->entry.id;
+    osf_instance old = {0};
+
+    if (change->old_revision)
+        OSF_TRY(osf_instance_unpack(plan->arena, change->old_image, &old));
+    OSF_TRY(plan_instance(plan, change, &old.entry));
+    OSF_TRY(plan_steps(plan, id, &old.tokens, &change->instance->tokens));
+    for (size_t i = 0; i < change->history.count; i++) {
+        const osf_value *parameters = osf_sql_history_parameters(plan->arena, id, change->history.items[i]);
+        OSF_TRY(parameters ? osf_array_add(&plan->rows[OSF_SQL_ADD_HISTORY], plan->arena, parameters) : OSF_ENOMEM);
+    }
+    return plan_values(plan, change);
+}
+
+osf_status osf_sql_plan_make(osf_sql_plan *plan, const osf_change_set *set, osf_error **err)
+{
+    const osf_receipt *receipt = set->receipt;
+
+    *plan = (osf_sql_plan){.arena = set->scratch};
+    if (getentropy(&plan->commit_id, sizeof plan->commit_id) != 0)
+        return osf_fail(err, OSF_ESTORE, "the system gives no random numbers");
+    plan->commit_id &= INT64_MAX;
+    for (size_t i = 0; i < set->count; i++)
+        OSF_TRY(plan_change(plan, set->changes[i]));
+    if (!receipt)
+        return OSF_OK;
+    return ADD_ROW(plan, OSF_SQL_ADD_RECEIPT, osf_text(receipt->caller), osf_text(receipt->key),
+                   osf_text(receipt->request), osf_int(receipt->instance));
+}
+
+static const osf_sql_statement *choose_statement(const osf_sql_store *store, osf_sql_write_kind kind, bool for_group)
+{
+    if (kind == OSF_SQL_ADD_HISTORY)
+        return &store->add_history;
+    if (kind == OSF_SQL_ADVANCE_INSTANCE && for_group && store->driver->dialect.advance_instances)
+        return store->driver->dialect.advance_instances;
+    return &statements[kind];
+}
+
+osf_status osf_sql_plan_write(osf_sql_connection *connection, void *plans, osf_error **err)
+{
+    const osf_sql_plan *first = plans;
+
+    for (osf_sql_write_kind kind = 0; kind < OSF_SQL_WRITE_KINDS; kind++) {
+        const osf_sql_statement *statement = choose_statement(connection->store, kind, first->next != NULL);
+        for (const osf_sql_plan *plan = first; plan; plan = plan->next)
+            for (size_t i = 0; i < plan->rows[kind].count; i++)
+                OSF_TRY(osf_sql_write(connection, statement, plan->rows[kind].items[i], err));
+    }
+    return OSF_OK;
+}

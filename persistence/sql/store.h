@@ -1,0 +1,32 @@
+/* The operations of a store, which all SQL databases share. A driver's class is its open() and these. */
+#ifndef OSF_SQL_STORE_H
+#define OSF_SQL_STORE_H
+
+#include "persistence/sql/driver.h"
+
+void osf_sql_close(osf_store *base);
+osf_status osf_sql_reserve_ids(osf_store *base, int64_t count, osf_id *first, osf_error **err);
+osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *image, osf_error **err);
+osf_status osf_sql_load_value(osf_store *base, osf_id id, int64_t key, osf_arena *arena, osf_value *value,
+                              osf_error **err);
+osf_status osf_sql_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
+osf_status osf_sql_load_history(osf_store *base, const osf_history_range *range, osf_arena *arena, osf_array *rows,
+                                osf_error **err);
+osf_status osf_sql_commit(osf_store *base, const osf_change_set *set, osf_error **err);
+osf_status osf_sql_save_source(osf_store *base, osf_source *source, osf_error **err);
+osf_status osf_sql_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
+osf_status osf_sql_join(osf_store *base, void *handle, osf_store **joined, osf_error **err);
+
+#define OSF_SQL_OPERATIONS \
+    .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, .close = osf_sql_close, \
+    .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, .load_value = osf_sql_load_value, \
+    .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
+    .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .join = osf_sql_join
+
+/*
+ * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
+ * transaction, unless that holds the only lock.
+ */
+osf_sql_store *osf_sql_shared(osf_store *base);
+
+#endif

@@ -1,0 +1,2 @@
+libcore_la_SOURCES += \
+	persistence/sqlite/sqlite.c

@@ -1,0 +1,273 @@
+/* What is particular to SQLite's file and to MySQL's server and network. */
+#include "tests/stores/fixture.h"
+#include "tests/support/mariadb.h"
+
+#include <arpa/inet.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void assert_first_use_fails(const char *class_name, const char *const *properties, osf_status status,
+                                   const char *part)
+{
+    osf_store *store = open_store(class_name, properties);
+    osf_error *error = NULL;
+    osf_status outcome = commit_step(store, 1, 1, &error);
+
+    assert_null(strstr(osf_error_message(error), "secret"));
+    test_check_outcome(outcome, error, status, part, __FILE__, __LINE__);
+    close_store(store);
+}
+
+static void assert_usable(const char *const *properties, osf_id id)
+{
+    osf_store *store = open_store("mysql", properties);
+
+    assert_ok(commit_step(store, id, 1, &err));
+    close_store(store);
+}
+
+static void a_file_that_cannot_be_used_is_named(void **state)
+{
+    const char *const missing[] = {"path", test_path("absent/osflow.db"), NULL};
+    const char *const foreign[] = {"path", test_write("notes.txt", "These words are no SQLite header."), NULL};
+
+    assert_first_use_fails("sqlite", missing, OSF_ESTORE, "absent/osflow.db: SQLite: unable to open");
+    assert_first_use_fails("sqlite", foreign, OSF_ESTORE, "notes.txt: SQLite: file is not a database");
+}
+
+static void wrong_properties_are_refused_on_opening(void **state)
+{
+    const char *const *good = test_store_properties("mysql");
+    const char *const *with_ca = test_store_with(good, "tls-ca", test_path("ca.pem"));
+    osf_store *store;
+
+    assert_fails(try_open("mysql", test_store_with(good, "database", NULL), &store, &err), OSF_ECONFIG, "\"database\"");
+    assert_fails(try_open("mysql", test_store_with(good, "tls", "yes"), &store, &err), OSF_ECONFIG, "verify");
+    assert_fails(try_open("mysql", test_store_with(good, "pool-size", "0"), &store, &err), OSF_ECONFIG, "pool-size");
+    assert_fails(try_open("mysql", test_store_with(good, "socket", test_mariadb_socket()), &store, &err), OSF_ECONFIG,
+                 "either");
+    assert_fails(try_open("mysql", test_store_with(with_ca, "tls", "off"), &store, &err), OSF_ECONFIG, "no effect");
+}
+
+static void a_refused_login_says_why_and_keeps_the_secrets(void **state)
+{
+    const char *const *good = test_store_properties("mysql");
+    const char *const *user = test_store_with(good, "user", "secret_user");
+
+    test_mariadb_run("GRANT ALL ON *.* TO secret_user@'127.0.0.1' IDENTIFIED BY 'secret-right'");
+    assert_first_use_fails("mysql", test_store_with(user, "password", "secret-wrong"), OSF_ESTORE, "\"password\"");
+    assert_first_use_fails("mysql", test_store_with(good, "database", "secret_name"), OSF_ESTORE, "\"database\"");
+    assert_usable(test_store_with(user, "password", "secret-right"), 1);
+}
+
+static void a_socket_serves_instead_of_a_port(void **state)
+{
+    const char *const *unplaced =
+        test_store_with(test_store_with(test_store_properties("mysql"), "host", NULL), "port", NULL);
+
+    assert_usable(test_store_with(unplaced, "socket", test_mariadb_socket()), 1);
+}
+
+static void a_store_outlives_its_server(void **state)
+{
+    osf_store *store = open_store("mysql", test_store_properties("mysql"));
+
+    assert_ok(commit_step(store, 1, 1, &err));
+    test_mariadb_kill();
+    test_mariadb_start(NULL);
+    assert_ok(commit_step(store, 1, 2, &err));
+    test_mariadb_kill();
+    assert_fails(commit_step(store, 1, 3, &err), OSF_EBUSY, "cannot reach");
+    test_mariadb_start(NULL);
+    assert_int_equal(stored_revision(store, 1), 2);
+    close_store(store);
+}
+
+static void a_server_that_stops_answering_times_out(void **state)
+{
+    osf_store *store = open_store("mysql", test_store_with(test_store_properties("mysql"), "timeout", "1"));
+    osf_span image;
+
+    assert_ok(commit_step(store, 1, 1, &err));
+    assert_int_equal(kill(test_mariadb_pid(), SIGSTOP), 0);
+    assert_int_equal(waitpid(test_mariadb_pid(), NULL, WUNTRACED), test_mariadb_pid());
+    osf_status status = store->type->load(store, 1, test_arena(), &image, NULL);
+    assert_int_equal(kill(test_mariadb_pid(), SIGCONT), 0);
+    assert_int_equal(status, OSF_EBUSY);
+    assert_int_equal(stored_revision(store, 1), 1);
+    close_store(store);
+}
+
+typedef enum cut { CUT_NOTHING, CUT_REQUEST, CUT_REPLY } cut;
+
+/* Relays one connection at a time to the server, and once cuts it at a COMMIT. */
+typedef struct proxy {
+    int listener;
+    struct sockaddr_in server;
+    _Atomic cut next_cut;
+    void (*after_cut)(struct proxy *self);
+    osf_store *rival;
+} proxy;
+
+static void relay(proxy *self, int client, int server)
+{
+    struct pollfd ends[] = {{.fd = client, .events = POLLIN}, {.fd = server, .events = POLLIN}};
+    char data[8192];
+
+    while (poll(ends, 2, -1) > 0) {
+        int from = ends[0].revents ? client : server;
+        ssize_t size = read(from, data, sizeof data);
+        if (size <= 0)
+            return;
+
+        cut wanted = from == client && memmem(data, (size_t)size, ";COMMIT", strlen(";COMMIT"))
+                         ? atomic_exchange(&self->next_cut, CUT_NOTHING)
+                         : CUT_NOTHING;
+        if (wanted != CUT_REQUEST && send(from == client ? server : client, data, (size_t)size, MSG_NOSIGNAL) != size)
+            return;
+        if (wanted == CUT_NOTHING)
+            continue;
+        /* The server finishes what it was sent, and then hangs up too. */
+        shutdown(server, SHUT_WR);
+        while (read(server, data, sizeof data) > 0)
+            continue;
+        if (self->after_cut)
+            self->after_cut(self);
+        return;
+    }
+}
+
+static void *run_proxy(void *data)
+{
+    proxy *self = data;
+
+    for (int client; (client = accept(self->listener, NULL, NULL)) >= 0; close(client)) {
+        int server = socket(AF_INET, SOCK_STREAM, 0);
+        if (connect(server, (struct sockaddr *)&self->server, sizeof self->server) == 0)
+            relay(self, client, server);
+        close(server);
+    }
+    return NULL;
+}
+
+static void check_cut(cut where, void (*after_cut)(proxy *self), osf_status wanted, int64_t revision)
+{
+    const char *const *direct = test_store_with(test_store_properties("mysql"), "timeout", "1");
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof address;
+    proxy between = {socket(AF_INET, SOCK_STREAM, 0), address, CUT_NOTHING, after_cut, open_store("mysql", direct)};
+    pthread_t thread;
+
+    between.server.sin_port = htons((uint16_t)strtol(test_mariadb_port(), NULL, 10));
+    assert_int_equal(bind(between.listener, (struct sockaddr *)&address, size), 0);
+    assert_int_equal(getsockname(between.listener, (struct sockaddr *)&address, &size), 0);
+    assert_int_equal(listen(between.listener, 1), 0);
+    assert_ok(commit_step(between.rival, 1, 1, &err));
+    between.next_cut = where;
+    assert_int_equal(pthread_create(&thread, NULL, run_proxy, &between), 0);
+
+    const char *port = osf_arena_format(test_arena(), "%u", ntohs(address.sin_port));
+    osf_store *store = open_store("mysql", test_store_with(direct, "port", port));
+    assert_fails(commit_step(store, 1, 2, &err), wanted, "");
+    close_store(store);
+    shutdown(between.listener, SHUT_RDWR);
+    pthread_join(thread, NULL);
+    close(between.listener);
+    assert_int_equal(between.next_cut, CUT_NOTHING);
+    assert_int_equal(stored_revision(between.rival, 1), revision);
+    close_store(between.rival);
+}
+
+static void rival_does_the_same(proxy *self)
+{
+    commit_step(self->rival, 1, 2, NULL);
+}
+
+static void rival_moves_on(proxy *self)
+{
+    commit_step(self->rival, 1, 3, NULL);
+}
+
+static void network_stays_down(proxy *self)
+{
+    shutdown(self->listener, SHUT_RD);
+}
+
+static void a_commit_that_was_cut_off_finds_out_what_happened(void **state)
+{
+    check_cut(CUT_REQUEST, NULL, OSF_OK, 2);
+    check_cut(CUT_REPLY, NULL, OSF_OK, 2);
+    check_cut(CUT_REQUEST, rival_does_the_same, OSF_ECONFLICT, 2);
+}
+
+static void a_commit_that_cannot_find_out_says_so(void **state)
+{
+    check_cut(CUT_REPLY, rival_moves_on, OSF_EUNKNOWN, 3);
+    check_cut(CUT_REPLY, network_stays_down, OSF_EUNKNOWN, 2);
+}
+
+static const char *make_certificate(const char *name)
+{
+    static const char script[] = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
+                                 "-subj /CN=127.0.0.1 -keyout \"$0.key\" -out \"$0\" 2>/dev/null";
+    const char *const arguments[] = {"sh", "-c", script, test_path(name), NULL};
+    pid_t child;
+    int status = -1;
+
+    assert_int_equal(posix_spawn(&child, "/bin/sh", NULL, NULL, (char *const *)arguments, environ), 0);
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    return arguments[3];
+}
+
+static void tls_is_used_as_the_mode_says(void **state)
+{
+    const char *const *plain = test_store_properties("mysql");
+    const char *certificate = make_certificate("server.pem");
+    const char *const options[] = {osf_arena_format(test_arena(), "--ssl-cert=%s", certificate),
+                                   osf_arena_format(test_arena(), "--ssl-key=%s.key", certificate),
+                                   "--require-secure-transport", NULL};
+
+    assert_first_use_fails("mysql", test_store_with(plain, "tls", "required"), OSF_ESTORE, "TLS");
+    assert_first_use_fails("mysql", test_store_with(plain, "tls", "verify"), OSF_ESTORE, "TLS");
+    assert_usable(test_store_with(plain, "tls", "preferred"), 1);
+
+    test_mariadb_kill();
+    test_mariadb_start(options);
+    assert_first_use_fails("mysql", plain, OSF_ESTORE, "MySQL server");
+    assert_usable(test_store_with(plain, "tls", "preferred"), 2);
+    assert_usable(test_store_with(plain, "tls", "required"), 3);
+    assert_first_use_fails("mysql", test_store_with(plain, "tls", "verify"), OSF_ESTORE, "TLS");
+    assert_first_use_fails("mysql", test_store_with(plain, "tls-ca", make_certificate("other.pem")), OSF_ESTORE, "TLS");
+
+    /* Closing writes to the dead socket, which must not raise SIGPIPE. */
+    osf_store *store = open_store("mysql", test_store_with(plain, "tls-ca", certificate));
+    assert_ok(commit_step(store, 4, 1, &err));
+    assert_ptr_not_equal(signal(SIGPIPE, SIG_DFL), SIG_ERR);
+    test_mariadb_kill();
+    close_store(store);
+    test_mariadb_start(NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_that_cannot_be_used_is_named),
+        cmocka_unit_test(wrong_properties_are_refused_on_opening),
+        cmocka_unit_test(a_refused_login_says_why_and_keeps_the_secrets),
+        cmocka_unit_test(a_socket_serves_instead_of_a_port),
+        cmocka_unit_test(a_store_outlives_its_server),
+        cmocka_unit_test(a_server_that_stops_answering_times_out),
+        cmocka_unit_test(a_commit_that_was_cut_off_finds_out_what_happened),
+        cmocka_unit_test(a_commit_that_cannot_find_out_says_so),
+        cmocka_unit_test(tls_is_used_as_the_mode_says),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
