@@ -10,6 +10,10 @@
 const osf_named_class osf_builtin_stores[] = {
     {"memory", &osf_memory_store, false},
     {"com.opensymphony.workflow.spi.memory.MemoryWorkflowStore", &osf_memory_store, true},
+    {"sqlite", &osf_sqlite_store, false},
+    {"mysql", &osf_mysql_store, false},
+    {"com.opensymphony.workflow.spi.jdbc.MySQLWorkflowStore", &osf_mysql_store, true},
+    {"com.opensymphony.workflow.spi.jdbc.JDBCWorkflowStore", &osf_mysql_store, true},
     {NULL, NULL, false},
 };
 
