@@ -32,7 +32,7 @@ struct osf_object_class {
     const osf_method *methods;
     size_t method_count;
 
-    /* The text, list or map that it stands for when it is printed, iterated or stored. May be NULL. */
+    /* Make the text, or a new list or map, that it stands for when printed, iterated or stored. May be NULL. */
     osf_status (*plain)(osf_arena *arena, void *self, osf_value *value);
 };
 
