@@ -8,6 +8,7 @@ check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
 tests_libsupport_la_SOURCES += tests/support/mariadb.c tests/support/mariadb.h
 tests_libsupport_la_SOURCES += tests/support/stores.c tests/support/stores.h
+tests_libsupport_la_SOURCES += tests/program/shell.c tests/program/shell.h
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 
 # Not in check_PROGRAMS, because it is no test itself.
@@ -18,6 +19,10 @@ tests_support_with_mariadb_SOURCES = tests/support/with_mariadb.c tests/support/
 tests_support_with_mariadb_CFLAGS = $(AM_CFLAGS)
 tests_support_with_mariadb_LDADD = $(MYSQL_LIBS)
 
+check_PROGRAMS += tests/program/arguments_test
+check_PROGRAMS += tests/program/call_test
+check_PROGRAMS += tests/program/commands_test
+check_PROGRAMS += tests/program/samples_test
 check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test
