@@ -22,9 +22,9 @@ static void short_leave_needs_only_the_named_manager(void **state)
 
 static void nobody_decides_on_their_own_request(void **state)
 {
+    shell_output("osflow start leave days=5 --as ann");
     assert_contains(shell_run(1, "osflow start leave days=5 manager=ann --as ann").err, "manager: ");
     assert_contains(shell_run(1, "osflow start leave days=5").err, "applicant");
-    shell_output("osflow start leave days=5 --as ann");
     shell_run(1, "osflow do 1 approve --as ann applicant=eve");
     shell_run(1, "osflow do 1 approve");
     assert_contains(shell_output("osflow do 1 approve --as bo days=1"), "HR review");
