@@ -27,6 +27,7 @@ check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test
 
+check_PROGRAMS += tests/expressions/bindings_test
 expression_host = tests/expressions/host.c tests/expressions/host.h
 check_PROGRAMS += tests/expressions/java_test
 tests_expressions_java_test_SOURCES = tests/expressions/java_test.c $(expression_host)
