@@ -3,7 +3,13 @@
 
 enum { ARGUMENTS_ON_STACK = 4 };
 
-static osf_status read_variable(osf_run *run, const osf_node *node, osf_value *value)
+static osf_status read_constant(osf_run *run, const osf_node *node, osf_value *value)
+{
+    *value = node->value;
+    return OSF_OK;
+}
+
+static inline osf_status read_variable(osf_run *run, const osf_node *node, osf_value *value)
 {
     osf_slot *slot = &run->slots[node->variable->slot];
 
@@ -13,7 +19,7 @@ static osf_status read_variable(osf_run *run, const osf_node *node, osf_value *v
     }
 
     osf_status status = run->scope->resolve(run, &node->variable->symbol, value);
-    if (status == OSF_OK)
+    if (status == OSF_OK && node->variable->symbol.index < 0)
         *slot = (osf_slot){*value, SLOT_RESOLVED};
     if (status != OSF_ENOTFOUND)
         return status;
@@ -29,6 +35,16 @@ osf_status osf_local_set(osf_run *run, const osf_local *variable, bool narrow, o
         OSF_TRY(osf_cast(run, variable->type, narrow, value));
     run->slots[variable->slot] = (osf_slot){*value, SLOT_ASSIGNED};
     return OSF_OK;
+}
+
+/* osf_evaluate(), without the calls for the leaves that most operands are. */
+static inline osf_status evaluate_operand(osf_run *run, const osf_node *node, osf_value *value)
+{
+    if (node->kind != NODE_CONSTANT && node->kind != NODE_VARIABLE)
+        return osf_evaluate(run, node, value);
+    run->steps_left--;
+    return node->kind == NODE_CONSTANT ? read_constant(run, node, value)
+                                       : osf_locate(run, node, read_variable(run, node, value));
 }
 
 osf_status osf_evaluate_test(osf_run *run, const osf_node *node, bool *passed)
@@ -104,9 +120,9 @@ static osf_status call(osf_run *run, const osf_node *node, osf_value *value)
 
     if (!args)
         return OSF_ENOMEM;
-    OSF_TRY(osf_evaluate(run, node->first, value));
+    OSF_TRY(evaluate_operand(run, node->first, value));
     for (size_t i = 0; i < count; i++)
-        OSF_TRY(osf_evaluate(run, node->items.items[i], &args[i]));
+        OSF_TRY(evaluate_operand(run, node->items.items[i], &args[i]));
     if (node->kind == NODE_CONSTRUCT)
         return osf_invoke(run, &osf_exception_constructor, value, args, count);
     return osf_member_call(run, node->name, (osf_method_cache *)&node->cache, value, args, count);
@@ -125,7 +141,7 @@ static osf_status compute(osf_run *run, const osf_node *node, osf_value *value)
         return OSF_OK;
     }
     OSF_TRY(osf_evaluate(run, node->first, value));
-    OSF_TRY(osf_evaluate(run, node->second, &right));
+    OSF_TRY(evaluate_operand(run, node->second, &right));
     return osf_apply_binary(run, node->operation, node->name, value, right);
 }
 
@@ -169,7 +185,9 @@ static osf_status transform(osf_run *run, const osf_node *node, osf_value *value
     if (node->kind == NODE_UNARY)
         return osf_apply_unary(run, node->operation, node->name, value);
     if (node->kind == NODE_CAST)
-        return osf_cast(run, node->type, true, value);
+        return node->type->bits == 0 && (node->type->holds & 1U << value->type)
+                   ? OSF_OK
+                   : osf_cast(run, node->type, true, value);
     *value = osf_bool(osf_is_instance(*value, node->type));
     return OSF_OK;
 }
@@ -187,28 +205,17 @@ static osf_status refuse(osf_run *run, const osf_node *node, osf_value *value)
 osf_status osf_evaluate(osf_run *run, const osf_node *node, osf_value *value)
 {
     static osf_status (*const evaluators[])(osf_run *, const osf_node *, osf_value *) = {
-        [NODE_VARIABLE] = read_variable,
-        [NODE_PLACEHOLDER] = fill,
-        [NODE_TEXT] = join_text,
-        [NODE_LIST] = make_list,
-        [NODE_NEW_ARRAY] = make_array,
-        [NODE_PROPERTY] = read_property,
-        [NODE_CALL] = call,
-        [NODE_CONSTRUCT] = call,
-        [NODE_UNARY] = transform,
-        [NODE_BINARY] = compute,
-        [NODE_CHOICE] = choose,
-        [NODE_CAST] = transform,
-        [NODE_INSTANCEOF] = transform,
-        [NODE_ASSIGN] = assign,
-        [NODE_POSTFIX] = assign,
+        [NODE_CONSTANT] = read_constant, [NODE_VARIABLE] = read_variable,
+        [NODE_PLACEHOLDER] = fill,       [NODE_TEXT] = join_text,
+        [NODE_LIST] = make_list,         [NODE_NEW_ARRAY] = make_array,
+        [NODE_PROPERTY] = read_property, [NODE_CALL] = call,
+        [NODE_CONSTRUCT] = call,         [NODE_UNARY] = transform,
+        [NODE_BINARY] = compute,         [NODE_CHOICE] = choose,
+        [NODE_CAST] = transform,         [NODE_INSTANCEOF] = transform,
+        [NODE_ASSIGN] = assign,          [NODE_POSTFIX] = assign,
         [NODE_UNSUPPORTED] = refuse,
     };
 
     run->steps_left--;
-    if (node->kind == NODE_CONSTANT) {
-        *value = node->value;
-        return OSF_OK;
-    }
     return osf_locate(run, node, evaluators[node->kind](run, node, value));
 }

@@ -35,7 +35,10 @@ typedef struct osf_scope {
     const osf_object_class *const *classes; /* of the host's objects, ending with NULL; enables notes on methods */
     bool closed;                            /* there are no names but `names`, so others get a note */
 
-    /* OSF_ENOTFOUND says that there is no such name. Only lists and maps in the run's arena can be changed. */
+    /*
+     * Asked at each use of a built-in name, and once for any other. OSF_ENOTFOUND says that there is no such name.
+     * Only lists and maps in the run's arena can be changed.
+     */
     osf_status (*resolve)(osf_run *run, const osf_symbol *symbol, osf_value *value);
 
     /*

@@ -132,7 +132,8 @@ static osf_status call_inherited(osf_run *run, const char *name, osf_value *self
 osf_status osf_member_call(osf_run *run, const char *name, osf_method_cache *cache, osf_value *self, osf_value *args,
                            size_t count)
 {
-    const osf_object_class *type = osf_class_of(*self);
+    const osf_object_class *type =
+        self->type == OSF_OBJECT && self->as.object.type ? self->as.object.type : osf_class_of(*self);
     const osf_method *method = recall(cache, type);
 
     if (!method && !(method = remember(cache, osf_class_method(type, name))))

@@ -145,6 +145,12 @@ static osf_status concatenate(osf_run *run, osf_value *left, osf_value right)
 osf_status osf_apply_binary(osf_run *run, osf_operation operation, const char *spelling, osf_value *left,
                             osf_value right)
 {
+    if (left->type == OSF_INT && right.type == OSF_INT && operation < OP_ADD) {
+        *left =
+            osf_bool(holds(operation, (left->as.integer > right.as.integer) - (left->as.integer < right.as.integer)));
+        return OSF_OK;
+    }
+
     osf_type common = run->juel ? juel_common_type(operation, *left, right) : OSF_NULL;
 
     if (common != OSF_NULL && (operation != OP_DIVIDE || left->type != OSF_NULL || right.type != OSF_NULL)) {
