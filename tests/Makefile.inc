@@ -28,6 +28,32 @@ check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test
 
 check_PROGRAMS += tests/expressions/bindings_test
+configuration_fixture = tests/configuration/fixture.c tests/configuration/fixture.h
+check_PROGRAMS += tests/configuration/catalog_test
+tests_configuration_catalog_test_SOURCES = tests/configuration/catalog_test.c $(configuration_fixture)
+check_PROGRAMS += tests/configuration/log_test
+tests_configuration_log_test_SOURCES = tests/configuration/log_test.c $(configuration_fixture)
+check_PROGRAMS += tests/configuration/reload_test
+tests_configuration_reload_test_SOURCES = tests/configuration/reload_test.c $(configuration_fixture)
+check_PROGRAMS += tests/configuration/settings_test
+tests_configuration_settings_test_SOURCES = tests/configuration/settings_test.c $(configuration_fixture)
+if HAVE_CURL
+check_PROGRAMS += tests/configuration/http_test
+tests_configuration_http_test_SOURCES = tests/configuration/http_test.c $(configuration_fixture)
+endif
+
+# A plug-in calls the shared library, so its test links that too.
+check_LTLIBRARIES += docs/examples/plugin.la
+docs_examples_plugin_la_SOURCES = docs/examples/plugin.c
+docs_examples_plugin_la_LDFLAGS = -module -avoid-version -rpath /nowhere
+docs_examples_plugin_la_LIBADD = libosflow.la
+check_PROGRAMS += tests/configuration/plugin_test
+tests_configuration_plugin_test_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DEXAMPLE_PLUGIN='"$(abs_top_builddir)/docs/examples/.libs/plugin.so"' \
+	-DNOT_A_PLUGIN='"$(abs_top_builddir)/.libs/libosflow.so"'
+tests_configuration_plugin_test_LDADD = tests/libsupport.la libosflow.la $(CMOCKA_LIBS)
+EXTRA_tests_configuration_plugin_test_DEPENDENCIES = docs/examples/plugin.la
+
 expression_host = tests/expressions/host.c tests/expressions/host.h
 check_PROGRAMS += tests/expressions/java_test
 tests_expressions_java_test_SOURCES = tests/expressions/java_test.c $(expression_host)

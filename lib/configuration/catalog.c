@@ -18,6 +18,7 @@ struct osf_catalog {
     const osf_engine *engine;
     osf_arena arena;
     osf_array factories; /* fixed once the configuration is set up */
+    atomic_bool closing;
 
     pthread_mutex_t lock; /* guards the next two */
     pthread_cond_t thread_ended;
@@ -42,6 +43,7 @@ void osf_catalog_free(osf_catalog *catalog)
 {
     if (!catalog)
         return;
+    catalog->closing = true;
     for (size_t i = 0; i < catalog->factories.count; i++) {
         osf_factory *factory = catalog->factories.items[i];
         if (factory->type->interrupt)
@@ -207,7 +209,8 @@ static void take_in(osf_slot *slot, osf_fetch *fetch)
         decided = fall_back(slot, fetch);
     keep_stamp(slot, fetched && decided ? fetch->stamp : NULL);
     /* The error stays ours to read: only the holder of `looking` replaces it. */
-    if (osf_shelf_set_error(&slot->catalog->shelf, slot, error) && error && status != OSF_ENOTFOUND)
+    if (osf_shelf_set_error(&slot->catalog->shelf, slot, error) && error && status != OSF_ENOTFOUND &&
+        !slot->catalog->closing)
         osf_log(category, OSF_LOG_ERROR, "cannot load the workflow \"%s\"%s: %s", slot->name,
                 has_latest(slot) ? ", so its last good version keeps serving" : "", osf_error_message(error));
 }

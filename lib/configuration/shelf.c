@@ -211,7 +211,8 @@ static osf_edition *find_edition(const osf_slot *slot, const osf_source *source)
         return slot->latest && same_bytes(slot->latest->bytes, source->bytes) ? slot->latest : NULL;
     for (osf_edition *edition = slot->editions; edition; edition = edition->older) {
         int64_t version = edition->definition->descriptor.version;
-        if ((version == 0 || version == source->version) && same_bytes(edition->bytes, source->bytes))
+        bool being_numbered = version == 0 && edition->bytes.data == source->bytes.data;
+        if (being_numbered || (version == source->version && same_bytes(edition->bytes, source->bytes)))
             return edition;
     }
     return NULL;
