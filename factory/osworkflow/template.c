@@ -3,10 +3,12 @@
 #include "factory/osworkflow/objects.h"
 #include "lib/basics/text.h"
 #include "lib/expressions/convert.h"
+#include "lib/kernel/context.h"
 #include "lib/kernel/failure.h"
 
 /* A variable, and the properties to follow from it. */
 typedef struct variable_path {
+    const char *whole; /* as it was written */
     const char *name;
     osw_builtin builtin;
     osf_array path; /* of text */
@@ -30,6 +32,8 @@ const void *osw_reference_prepare(osf_arena *arena, osf_span name)
 
     if (!made || !rest)
         return NULL;
+    if (osf_arena_keep(arena, rest, &made->whole) != OSF_OK)
+        return NULL;
     made->name = strsep(&rest, ".");
     made->builtin = osw_builtin_find(made->name);
     while (rest)
@@ -51,10 +55,26 @@ static osf_status look_up(osf_context *context, const variable_path *reference, 
     return osf_context_status(context);
 }
 
+static osf_status ask_resolver(osf_context *context, const char *name, osf_value *value)
+{
+    const osf_engine *engine = context->engine;
+    osf_status status = OSF_OK;
+
+    *value = osf_null();
+    if (engine->resolver)
+        status = engine->resolver(context, name, engine->resolver_data, value);
+    if (status != OSF_OK)
+        return osf_context_fail(context, status, "the resolver cannot fill in ${%s}", name);
+    return osf_context_status(context);
+}
+
 osf_status osw_reference_fill(osf_run *run, const void *prepared, osf_value *value)
 {
     const variable_path *reference = prepared;
 
+    OSF_TRY(ask_resolver(run->host, reference->whole, value));
+    if (value->type != OSF_NULL)
+        return OSF_OK;
     OSF_TRY(look_up(run->host, reference, value));
     for (uint32_t i = 0; i < reference->path.count; i++)
         OSF_TRY(osf_property_get(run, *value, osf_text(reference->path.items[i]), value));
@@ -63,7 +83,7 @@ osf_status osw_reference_fill(osf_run *run, const void *prepared, osf_value *val
 
 static osf_status fill(osf_context *context, const variable_path *reference, osf_value *value)
 {
-    if (reference->path.count == 0)
+    if (reference->path.count == 0 && !context->engine->resolver)
         return look_up(context, reference, value);
 
     osf_run run = osf_run_start(NULL, context, osf_context_arena(context), osf_context_now(context));

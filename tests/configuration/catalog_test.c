@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <semaphore.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 
 enum { THREADS = 6 };
@@ -97,7 +98,7 @@ static const char *edition(osf_store *store, int64_t version)
     else
         assert_ok(osf_catalog_version(configuration->catalog, store, "w", version, &definition, &err));
 
-    const char *text = format("%s %d", definition->descriptor.steps[0]->name, (int)definition->descriptor.version);
+    const char *text = text_of("%s %d", definition->descriptor.steps[0]->name, (int)definition->descriptor.version);
     osf_definition_release(definition);
     return text;
 }
@@ -132,7 +133,7 @@ static void names_are_sorted_and_nothing_is_fetched_for_them(void **state)
     define("a", served);
     assert_ok(osf_catalog_names(configuration->catalog, test_arena(), &names, &err));
     assert_int_equal(names.count, 3);
-    assert_string_equal(format("%s %s %s", (char *)names.items[0], (char *)names.items[1], (char *)names.items[2]),
+    assert_string_equal(text_of("%s %s %s", (char *)names.items[0], (char *)names.items[1], (char *)names.items[2]),
                         "a held w");
     assert_int_equal(fetches, 0);
 }
@@ -151,6 +152,30 @@ static void a_version_from_a_transaction_that_rolled_back_is_not_believed(void *
     assert_ok(store->type->save_source(store, &(osf_source){"w", 0, "other.xml", {other, strlen(other)}}, &err));
     assert_string_equal(edition(store, 1), "other 1");
     assert_string_equal(edition(store, 0), "one 2");
+}
+
+static void a_first_use_inside_the_applications_transaction_does_not_wait_for_it(void **state)
+{
+    const char *const properties[] = {"path", test_path("joined.db"), NULL};
+    osf_workflow *joined = osf_workflow_new(configuration, "ann");
+    sqlite3 *connection;
+    osf_id id;
+
+    assert_ok(osf_configuration_set_store(configuration, "sqlite", properties, &err));
+    define("another", served); /* which makes the tables */
+    assert_int_equal(sqlite3_open(properties[1], &connection), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(connection, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    assert_ok(osf_workflow_join_transaction(joined, connection, &err));
+    assert_ok(osf_workflow_initialize(joined, "w", 1, NULL, &id, &err));
+    osf_workflow_free(joined);
+    assert_int_equal(sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_close(connection), SQLITE_OK);
+
+    osf_store *store = configuration->engine.store;
+    osf_source source = {.name = "w"};
+    assert_int_equal(store->type->load_source(store, test_arena(), &source, NULL), OSF_ENOTFOUND);
+    assert_string_equal(edition(store, 0), "one 1");
+    assert_int_equal(store->type->load_source(store, test_arena(), &source, NULL), OSF_OK);
 }
 
 static void *get_held(void *definition)
@@ -185,12 +210,12 @@ static void memory_is_bounded_but_what_is_in_use_stays(void **state)
 
     assert_ok(osf_catalog_newest(configuration->catalog, configuration->engine.store, "w", &held, &err));
     for (int i = 2; i < 20; i++)
-        define("w", marked(format("v%d", i)));
+        define("w", marked(text_of("v%d", i)));
 
     long before = blocks;
     for (int i = 20; i < 220; i++) {
-        define("w", marked(format("v%d", i)));
-        assert_fails(try_newest(configuration, format("absent%d", i), &err), OSF_ENOTFOUND, "held, w");
+        define("w", marked(text_of("v%d", i)));
+        assert_fails(try_newest(configuration, text_of("absent%d", i), &err), OSF_ENOTFOUND, "held, w");
     }
     assert_in_range(blocks - before, 0, 30); /* the store's sources and the test's text */
     assert_string_equal(held->descriptor.steps[0]->name, "one");
@@ -223,7 +248,7 @@ static void readers_always_get_a_whole_version_while_it_changes(void **state)
     for (size_t i = 0; i < OSF_COUNT(threads); i++)
         assert_int_equal(pthread_create(&threads[i], NULL, read_until, &done), 0);
     for (int i = 0; i < 60; i++)
-        define("w", marked(format("v%d", i)));
+        define("w", marked(text_of("v%d", i)));
     done = true;
     for (size_t i = 0; i < OSF_COUNT(threads); i++) {
         void *failed;
@@ -257,17 +282,19 @@ static void any_allocation_may_fail(void **state)
     }
 }
 
+#define with_factory(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(each_change_is_a_version_and_old_ones_stay_at_hand, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(names_are_sorted_and_nothing_is_fetched_for_them, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_version_from_a_transaction_that_rolled_back_is_not_believed, set_up,
-                                        tear_down),
-        cmocka_unit_test_setup_teardown(one_thread_loads_for_all_and_other_workflows_go_on, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(memory_is_bounded_but_what_is_in_use_stays, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(readers_always_get_a_whole_version_while_it_changes, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(any_allocation_may_fail, set_up, tear_down),
+        with_factory(each_change_is_a_version_and_old_ones_stay_at_hand),
+        with_factory(names_are_sorted_and_nothing_is_fetched_for_them),
+        with_factory(a_version_from_a_transaction_that_rolled_back_is_not_believed),
+        with_factory(a_first_use_inside_the_applications_transaction_does_not_wait_for_it),
+        with_factory(one_thread_loads_for_all_and_other_workflows_go_on),
+        with_factory(memory_is_bounded_but_what_is_in_use_stays),
+        with_factory(readers_always_get_a_whole_version_while_it_changes),
+        with_factory(any_allocation_may_fail),
     };
 
     osf_set_allocator(counting_resize, counting_free);

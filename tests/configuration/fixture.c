@@ -12,21 +12,21 @@ static char logged[1 << 16];
 
 const char *marked(const char *mark)
 {
-    return format("<workflow><initial-actions><action id='1' name='start'><results>\n"
-                  "<unconditional-result old-status='Done' status='Open' step='1'/></results></action>\n"
-                  "</initial-actions><steps><step id='1' name='%s'/></steps></workflow>",
-                  mark);
+    return text_of("<workflow><initial-actions><action id='1' name='start'><results>\n"
+                   "<unconditional-result old-status='Done' status='Open' step='1'/></results></action>\n"
+                   "</initial-actions><steps><step id='1' name='%s'/></steps></workflow>",
+                   mark);
 }
 
 const char *write_settings(const char *elements)
 {
-    return test_write("osworkflow.xml", format("<osworkflow>\n%s</osworkflow>", elements));
+    return test_write("osworkflow.xml", text_of("<osworkflow>\n%s</osworkflow>", elements));
 }
 
 osf_configuration *load_with_factory(const char *class_name, const char *properties)
 {
     const char *elements =
-        format("<persistence class='memory'/><factory class='%s'>%s</factory>", class_name, properties);
+        text_of("<persistence class='memory'/><factory class='%s'>%s</factory>", class_name, properties);
     osf_configuration *configuration;
 
     assert_ok(osf_configuration_load(write_settings(elements), &configuration, &err));
@@ -39,7 +39,7 @@ const char *mark_of(osf_configuration *configuration, const char *name)
 
     assert_ok(osf_catalog_newest(configuration->catalog, configuration->engine.store, name, &definition, &err));
 
-    const char *mark = format("%s", definition->descriptor.steps[0]->name);
+    const char *mark = text_of("%s", definition->descriptor.steps[0]->name);
     osf_definition_release(definition);
     return mark;
 }

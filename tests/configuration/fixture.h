@@ -4,7 +4,7 @@
 
 #include "tests/support/test.h"
 
-#define format(...) osf_arena_format(test_arena(), __VA_ARGS__)
+#define text_of(...) osf_arena_format(test_arena(), __VA_ARGS__)
 
 /* A definition that can be told from others by `mark`, the name of its only step. */
 const char *marked(const char *mark);

@@ -63,12 +63,12 @@ static void *serve(void *unused)
 
 static const char *ok(const char *headers, const char *body)
 {
-    return format("HTTP/1.0 200 OK\r\n%s\r\n%s", headers, body);
+    return text_of("HTTP/1.0 200 OK\r\n%s\r\n%s", headers, body);
 }
 
 static void list(const char *location)
 {
-    server.list = ok("", format("<workflows><workflow name='w' location='%s'/></workflows>", location));
+    server.list = ok("", text_of("<workflows><workflow name='w' location='%s'/></workflows>", location));
 }
 
 static int start_server(void **state)
@@ -99,9 +99,9 @@ static int stop_server(void **state)
 static osf_configuration *connect_with_timeout(int seconds)
 {
     return load_with_factory(
-        "url", format("<property key='url' value='http://ann:s3cret@127.0.0.1:%d/app/workflows.xml?token=s3cret'/>"
-                      "<property key='interval' value='1'/><property key='timeout' value='%d'/>",
-                      server.port, seconds));
+        "url", text_of("<property key='url' value='http://ann:s3cret@127.0.0.1:%d/app/workflows.xml?token=s3cret'/>"
+                       "<property key='interval' value='1'/><property key='timeout' value='%d'/>",
+                       server.port, seconds));
 }
 
 static void requests_are_conditional(void **state)
@@ -150,9 +150,9 @@ static void a_silent_server_stalls_neither_commands_nor_the_end(void **state)
 
 static void assert_broken(osf_configuration *configuration, const char *cause)
 {
-    const char *place = format("http://127.0.0.1:%d/app/flows/w%%201.xml", server.port);
+    const char *place = text_of("http://127.0.0.1:%d/app/flows/w%%201.xml", server.port);
 
-    assert_fails(osf_configuration_reload(configuration, &err), OSF_EDEFINITION, format("%s: %s", place, cause));
+    assert_fails(osf_configuration_reload(configuration, &err), OSF_EDEFINITION, text_of("%s: %s", place, cause));
     assert_string_equal(mark_of(configuration, "w"), "one");
 }
 
@@ -166,7 +166,7 @@ static void a_failing_server_leaves_the_last_good_version_and_shows_no_secret(vo
     assert_broken(configuration, "the server answers with HTTP status 404");
     server.definition = ok("Content-Length: 9000\r\n", marked("cut"));
     assert_broken(configuration, "cannot fetch it");
-    server.definition = format("HTTP/1.0 302 Found\r\nLocation: file://%s\r\n\r\n", local);
+    server.definition = text_of("HTTP/1.0 302 Found\r\nLocation: file://%s\r\n\r\n", local);
     assert_broken(configuration, "cannot fetch it: the server redirects to a protocol that is not allowed");
     server.definition = ok("Content-Length: 99999999\r\n", "");
     assert_broken(configuration, "the answer is larger than the limit");
@@ -174,7 +174,7 @@ static void a_failing_server_leaves_the_last_good_version_and_shows_no_secret(vo
     assert_broken(configuration, "cannot fetch it: Timeout");
 
     server.definition = not_found;
-    list(format("file://%s", local));
+    list(text_of("file://%s", local));
     assert_fails(osf_configuration_reload(configuration, &err), OSF_ECONFIG, "a list from a server may not name");
     osf_configuration_free(configuration);
     assert_int_not_equal(count_logged("127.0.0.1"), 0);
@@ -193,7 +193,7 @@ static void an_endless_answer_is_cut_off(void **state)
 static void a_redirect_is_followed_but_a_name_is_never_a_url(void **state)
 {
     osf_configuration *configuration = connect_with_timeout(60);
-    const char *url = format("http://127.0.0.1:%d/app/moved.xml", server.port);
+    const char *url = text_of("http://127.0.0.1:%d/app/moved.xml", server.port);
 
     list("/app/moved.xml");
     assert_string_equal(mark_of(configuration, "w"), "one");

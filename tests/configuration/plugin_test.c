@@ -34,7 +34,7 @@ static void its_factory_condition_and_resolver_run_in_the_singleton(void **state
     assert_ok(osf_configuration_set_default(configuration, &err));
 
     osf_workflow *ann = osf_base_workflow_new("ann");
-    assert_fails(ask(ann, 3, &id, &err), OSF_EFORBIDDEN, "example.WithinAllowance");
+    assert_fails(ask(ann, 3, &id, &err), OSF_EFORBIDDEN, "WithinAllowance");
     assert_ok(ask(ann, 2, &id, &err));
     assert_ok(osf_workflow_current_steps(ann, id, &steps, &err));
     assert_string_equal(steps->items[0]->owner, "bo");

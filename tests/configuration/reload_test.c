@@ -14,7 +14,7 @@ static const char reloading[] = "<property key='reload' value='true'/>";
 
 static void write_list(const char *entries)
 {
-    test_write("workflows.xml", format("<workflows>\n%s</workflows>", entries));
+    test_write("workflows.xml", text_of("<workflows>\n%s</workflows>", entries));
 }
 
 static osf_configuration *start(const char *properties)
@@ -41,12 +41,12 @@ static void each_type_of_location_is_relative_to_the_list(void **state)
     assert_int_equal(mkdir(test_path("sub/base dir"), 0700), 0);
     test_write("sub/w.xml", marked("beside"));
     test_write("sub/base dir/w.xml", marked("based"));
-    test_write("sub/list.xml", format("<workflows basedir='base dir'>"
-                                      "<workflow name=' a ' type='resource' location=' /w.xml '/>"
-                                      "<workflow name='b' type='FILE' location='w.xml'/>"
-                                      "<workflow name='c' type='URL' location='file://%s/sub/base%%20dir/w.xml'/>"
-                                      "<workflow name='d' location='base dir\\w.xml'/></workflows>",
-                                      test_directory()));
+    test_write("sub/list.xml", text_of("<workflows basedir='base dir'>"
+                                       "<workflow name=' a ' type='resource' location=' /w.xml '/>"
+                                       "<workflow name='b' type='FILE' location='w.xml'/>"
+                                       "<workflow name='c' type='URL' location='file://%s/sub/base%%20dir/w.xml'/>"
+                                       "<workflow name='d' location='base dir\\w.xml'/></workflows>",
+                                       test_directory()));
 
     osf_configuration *configuration = load_with_factory("xml", "<property key='resource' value='sub/list.xml'/>");
     assert_string_equal(mark_of(configuration, "a"), "beside");

@@ -22,8 +22,8 @@ static osf_status open_own(const osf_properties *properties, osf_store **store, 
     OSF_TRY(osf_properties_int(properties, "port", 1, 65535, &opened.port, err));
     OSF_TRY(osf_properties_bool(properties, "fast", &opened.fast, err));
     OSF_TRY(osf_properties_path(properties, "path", "own.db", &path, err));
-    opened.password = format("%s", osf_properties_text(properties, "password", ""));
-    opened.path = format("%s", path);
+    opened.password = text_of("%s", osf_properties_text(properties, "password", ""));
+    opened.path = text_of("%s", path);
     return osf_memory_store.open(properties, store, err);
 }
 
@@ -45,7 +45,7 @@ static osf_status read_settings(const char *elements, osf_error **err)
 
 static osf_status read_own(const char *properties, osf_error **err)
 {
-    return read_settings(format("<persistence class='org.example.OwnStore'>\n%s</persistence>", properties), err);
+    return read_settings(text_of("<persistence class='org.example.OwnStore'>\n%s</persistence>", properties), err);
 }
 
 static void classes_go_by_short_or_original_names(void **state)
