@@ -14,6 +14,8 @@ enum { SEND_SIZE = 512 * 1024, KEPT_SIZE = 128 * 1024, JOINED_ROWS_MAX = 256 };
 /* Numbers that only one of the connectors names. */
 enum { MARIADB_CONNECTION_KILLED = 1927, MYSQL_IDLE_TOO_LONG = 4031 };
 
+static const char block_head[] = "BEGIN NOT ATOMIC ";
+
 void osf_mysql_clear(osf_mysql_batch *batch)
 {
     osf_buffer sql = batch->sql;
@@ -68,6 +70,15 @@ static void start_statement(osf_mysql_batch *batch)
     batch->sql.arena = &batch->arena;
     if (batch->count > 0)
         osf_buffer_text(&batch->sql, ";");
+}
+
+void osf_mysql_begin(osf_mysql_batch *batch)
+{
+    start_statement(batch);
+    osf_buffer_text(&batch->sql, block_head);
+    osf_buffer_text(&batch->sql, "START TRANSACTION");
+    batch->begins = true;
+    batch->count++;
 }
 
 static bool is_conflict(unsigned code)
@@ -132,11 +143,11 @@ static osf_status take_rows(MYSQL_RES *result, osf_sql_rows *rows)
 }
 
 /* Every reply is read, whatever happens, or the connection could not be used again. */
-static osf_status exchange(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
+static osf_status exchange(osf_mysql_session *self, osf_span sql, osf_sql_rows *rows, osf_error **err)
 {
     osf_status status = OSF_OK;
     size_t succeeded = 0;
-    int failed = mysql_real_query(self->mysql, self->batch.sql.data, self->batch.sql.size);
+    int failed = mysql_real_query(self->mysql, sql.data, sql.size);
 
     while (!failed) {
         if (mysql_field_count(self->mysql) > 0) {
@@ -155,16 +166,36 @@ static osf_status exchange(osf_mysql_session *self, osf_sql_rows *rows, osf_erro
     return fail(self, succeeded, err);
 }
 
+/*
+ * Each statement has its own reply, and waking for those takes a quarter of all the work; a block has only one. But a
+ * block does not say which statement met a duplicate key, so that rare case is repeated without one.
+ */
+static osf_status exchange_batch(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
+{
+    osf_mysql_batch *batch = &self->batch;
+    size_t skipped = batch->begins ? strlen(block_head) : 0;
+    size_t size = batch->sql.size - skipped;
+    bool as_block = self->takes_blocks && batch->begins && batch->commits;
+
+    osf_buffer_text(&batch->sql, as_block ? ";END" : "");
+    if (batch->sql.failed)
+        return OSF_ENOMEM;
+    if (as_block) {
+        if (mysql_real_query(self->mysql, batch->sql.data, batch->sql.size) == 0)
+            return OSF_OK;
+        if (mysql_errno(self->mysql) != ER_DUP_ENTRY || mysql_query(self->mysql, "ROLLBACK") != 0)
+            return fail(self, 0, err);
+    }
+    return exchange(self, (osf_span){batch->sql.data + skipped, size}, rows, err);
+}
+
 static osf_status send_batch(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
 {
-    osf_status status = OSF_ENOMEM;
     sigset_t saved;
 
-    if (!self->batch.sql.failed) {
-        osf_mysql_hold_sigpipe(&saved);
-        status = exchange(self, rows, err);
-        osf_mysql_release_sigpipe(&saved, status != OSF_OK);
-    }
+    osf_mysql_hold_sigpipe(&saved);
+    osf_status status = exchange_batch(self, rows, err);
+    osf_mysql_release_sigpipe(&saved, status != OSF_OK);
     osf_mysql_clear(&self->batch);
     return status;
 }

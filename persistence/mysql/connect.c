@@ -132,10 +132,25 @@ static osf_status explain_refusal(MYSQL *mysql, osf_error **err)
     }
 }
 
-/*
- * A row that another holds would hold up every commit in line, so the wait for it is short and we try again. Galera
- * gives stale reads without wsrep_sync_wait, which other servers lack.
- */
+/* Galera gives stale reads unless told to wait. Not every server has the variable that tells. */
+static osf_status suit_server(osf_mysql_session *self, osf_error **err)
+{
+    osf_arena arena = {0};
+    osf_sql_rows rows = {.arena = &arena};
+    osf_status status = osf_mysql_select(&self->base, "SELECT 1 FROM DUAL WHERE @@wsrep_on", NULL, &rows, err);
+
+    osf_arena_release(&arena);
+    if (status == OSF_ESTORE && mysql_errno(self->mysql) == ER_UNKNOWN_SYSTEM_VARIABLE)
+        osf_sql_forget(err);
+    else
+        OSF_TRY(status);
+    if (rows.items.count > 0)
+        return osf_mysql_select(&self->base, "SET wsrep_sync_wait=1", NULL, NULL, err);
+    self->takes_blocks = strstr(mysql_get_server_info(self->mysql), "MariaDB") != NULL;
+    return OSF_OK;
+}
+
+/* A row that another holds would hold up every commit in line, so the wait for it is short and we try again. */
 static osf_status set_up_session(osf_mysql_session *self, osf_error **err)
 {
     OSF_TRY(osf_mysql_select(&self->base,
@@ -143,12 +158,7 @@ static osf_status set_up_session(osf_mysql_session *self, osf_error **err)
                              "innodb_lock_wait_timeout=1,lock_wait_timeout=?;"
                              "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
                              OSF_SQL_PARAMETERS(osf_int(self->base.store->timeout)), NULL, err));
-
-    osf_status status = osf_mysql_select(&self->base, "SET wsrep_sync_wait=1", NULL, NULL, err);
-    if (status != OSF_ESTORE)
-        return status;
-    osf_sql_forget(err);
-    return OSF_OK;
+    return suit_server(self, err);
 }
 
 osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err)

@@ -20,11 +20,12 @@ static bool in_transaction(const MYSQL *mysql)
 
 static osf_status begin(osf_sql_connection *connection, osf_error **err)
 {
-    static const osf_sql_statement start = {.text = "BEGIN"};
     osf_mysql_session *self = (osf_mysql_session *)connection;
 
-    if (!connection->joined)
-        return osf_mysql_write(connection, &start, NULL, err);
+    if (!connection->joined) {
+        osf_mysql_begin(&self->batch);
+        return OSF_OK;
+    }
     self->has_savepoint = false;
     OSF_TRY(execute(connection, "SAVEPOINT osflow", err));
     self->has_savepoint = in_transaction(self->mysql);

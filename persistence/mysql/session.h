@@ -35,6 +35,7 @@ typedef struct osf_mysql_batch {
     const osf_sql_statement *open; /* the last, while it can take more rows */
     const char *open_tail;
     int open_rows;
+    bool begins; /* and its text then starts with the head of a block */
     bool commits;
 } osf_mysql_batch;
 
@@ -44,6 +45,7 @@ typedef struct osf_mysql_session {
     pid_t process; /* that connected; 0 until then */
     osf_mysql_batch batch;
     bool has_savepoint;
+    bool takes_blocks; /* the server runs BEGIN NOT ATOMIC ... END */
 } osf_mysql_session;
 
 osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err);
@@ -53,6 +55,9 @@ bool osf_mysql_has_died(osf_sql_connection *connection);
 /* Under TLS a write to a dead socket raises SIGPIPE, which would end the host. Put calls that write between these. */
 void osf_mysql_hold_sigpipe(sigset_t *saved);
 void osf_mysql_release_sigpipe(const sigset_t *saved, bool failed);
+
+/* Start a batch with a transaction. */
+void osf_mysql_begin(osf_mysql_batch *batch);
 
 osf_status osf_mysql_write(osf_sql_connection *connection, const osf_sql_statement *statement,
                            const osf_value *parameters, osf_error **err);

@@ -12,6 +12,8 @@ static osf_status take_source(const osf_sql_rows *rows, osf_source *source, osf_
 {
     enum { PART_COLUMNS = 3 };
 
+    if (rows->items.count == 0)
+        return OSF_ENOTFOUND;
     OSF_TRY(osf_sql_join_parts(rows, "osf_source", 0, &source->bytes, err));
 
     osf_sql_cursor row = osf_sql_row(rows, 0);

@@ -104,6 +104,39 @@ static void a_server_that_stops_answering_times_out(void **state)
     close_store(store);
 }
 
+enum { CALLERS = 16, COMMITS_EACH = 50 };
+
+static bool take_steps(int index, void *store)
+{
+    for (int revision = 1; revision <= COMMITS_EACH; revision++)
+        if (commit_step(store, index + 1, revision, NULL) != OSF_OK)
+            return false;
+    return true;
+}
+
+static long server_count(database *db, const char *name)
+{
+    const char *sql = osf_arena_format(
+        test_arena(), "SELECT variable_value FROM information_schema.global_status WHERE variable_name='%s'", name);
+
+    return strtol(run_sql(db, sql), NULL, 10);
+}
+
+/* A group that always failed would go unnoticed elsewhere, because its members then succeed alone. */
+static void commits_that_come_together_share_a_transaction(void **state)
+{
+    database db = new_database("mysql");
+    osf_store *store = open_store("mysql", db.properties);
+    long commits = server_count(&db, "com_commit");
+    long rollbacks = server_count(&db, "com_rollback");
+
+    in_threads(CALLERS, take_steps, store);
+    assert_in_range(server_count(&db, "com_commit") - commits, COMMITS_EACH, CALLERS * COMMITS_EACH - 1);
+    assert_int_equal(server_count(&db, "com_rollback"), rollbacks);
+    close_store(store);
+    close_database(&db);
+}
+
 typedef enum cut { CUT_NOTHING, CUT_REQUEST, CUT_REPLY } cut;
 
 /* Relays one connection at a time to the server, and once cuts it at a COMMIT. */
@@ -264,6 +297,7 @@ int main(void)
         cmocka_unit_test(a_socket_serves_instead_of_a_port),
         cmocka_unit_test(a_store_outlives_its_server),
         cmocka_unit_test(a_server_that_stops_answering_times_out),
+        cmocka_unit_test(commits_that_come_together_share_a_transaction),
         cmocka_unit_test(a_commit_that_was_cut_off_finds_out_what_happened),
         cmocka_unit_test(a_commit_that_cannot_find_out_says_so),
         cmocka_unit_test(tls_is_used_as_the_mode_says),
