@@ -8,6 +8,7 @@ check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
 tests_libsupport_la_SOURCES += tests/support/mariadb.c tests/support/mariadb.h
 tests_libsupport_la_SOURCES += tests/support/stores.c tests/support/stores.h
+tests_libsupport_la_SOURCES += tests/support/engine.c tests/support/engine.h tests/support/descriptors.h
 tests_libsupport_la_SOURCES += tests/program/shell.c tests/program/shell.h
 LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 
