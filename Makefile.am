@@ -47,8 +47,12 @@ source_folders = conditions docs factory functions lib persistence tests tools
 c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
 shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders))
 
-lint: tidy
+lint: format-check shell-check tidy
+
+format-check:
 	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
+
+shell-check:
 	cd $(top_srcdir) && shellcheck $(shell_files)
 
 # The analyzer's budget for each function is about a quarter of its default, which keeps this to minutes.
@@ -58,4 +62,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 
-.PHONY: lint tidy
+.PHONY: lint format-check shell-check tidy

@@ -1,4 +1,4 @@
-/* What a newcomer is told to try: the files of etc/, the README and the example. */
+/* What a newcomer is told to try: the files of etc/, the README, the example and bootstrap. */
 #include "tests/program/shell.h"
 
 #define LONG_LEAVE \
@@ -91,6 +91,17 @@ static void the_readme_and_the_example_work_with_the_installed_files(void **stat
     assert_contains(result.err, "days: must be a number");
 }
 
+static void bootstrap_says_what_it_installs_and_lists_it_if_that_fails(void **state)
+{
+    shell_result result = shell_run(1, "printf '#!/bin/sh\\necho \"$*\" >>asked; false' >apt-get; chmod +x apt-get\n"
+                                       "cp apt-get sudo; cp \"$OSFLOW_SOURCE_DIR/bootstrap\" .\n"
+                                       "PATH=$PWD:$PATH PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR=$PWD ./bootstrap test");
+
+    assert_contains(result.out, "Installing with apt-get: libxml2-dev");
+    assert_contains(shell_output("grep install asked"), "libcurl4-openssl-dev libcmocka-dev");
+    assert_contains(result.err, "run it again:\n  libxml2-dev");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +114,7 @@ int main(void)
                                shell_start_with_sample),
         cmocka_unit_test_setup(the_sample_log4crc_sends_the_log_to_the_standard_error, shell_start_with_sample),
         cmocka_unit_test_setup(the_readme_and_the_example_work_with_the_installed_files, shell_start_empty),
+        cmocka_unit_test_setup(bootstrap_says_what_it_installs_and_lists_it_if_that_fails, shell_start_empty),
     };
 
     return cmocka_run_group_tests_name("the samples", tests, NULL, NULL);
