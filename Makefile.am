@@ -60,6 +60,6 @@ tidy:
 	$(AM_V_at)(cd $(top_srcdir) && printf '$(abs_top_srcdir)/%s\n' $(c_files)) | grep '\.c$$' | \
 		xargs -d '\n' -P "$$(nproc)" -I '{}' clang-tidy --quiet '{}' -- -std=c11 -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
-		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(tests_configuration_plugin_test_CPPFLAGS)
+		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
 .PHONY: lint format-check shell-check tidy

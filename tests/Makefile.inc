@@ -49,7 +49,9 @@ docs_examples_plugin_la_SOURCES = docs/examples/plugin.c
 docs_examples_plugin_la_LDFLAGS = -module -avoid-version -rpath /nowhere
 docs_examples_plugin_la_LIBADD = libosflow.la
 check_PROGRAMS += tests/configuration/plugin_test
-tests_configuration_plugin_test_CPPFLAGS = $(AM_CPPFLAGS) \
+tests_configuration_plugin_test_CPPFLAGS = $(AM_CPPFLAGS) $(test_defines)
+# clang-tidy needs these too.
+test_defines = \
 	-DEXAMPLE_PLUGIN='"$(abs_top_builddir)/docs/examples/.libs/plugin.so"' \
 	-DNOT_A_PLUGIN='"$(abs_top_builddir)/.libs/libosflow.so"'
 tests_configuration_plugin_test_LDADD = tests/libsupport.la libosflow.la $(CMOCKA_LIBS)
