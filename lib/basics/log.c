@@ -1,9 +1,12 @@
+#include "lib/basics/arena.h"
+#include "lib/basics/file.h"
 #include "lib/basics/text.h"
 
 #include <log4c.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { LONGEST_MESSAGE = 2000, LONGEST_ESCAPE = 4, REMEMBERED_CATEGORIES = 64, NO_HOOK = -1 };
 
@@ -27,6 +30,35 @@ void osf_set_log(osf_log_fn log, osf_log_level level, void *data)
     pthread_mutex_unlock(&lock);
 }
 
+/* log4c 1.2.4 aborts the process on a comment outside the root element of any file that it reads. */
+static bool would_abort(const char *directory, const char *name)
+{
+    osf_arena scratch = {0};
+    const char *path = osf_arena_format(&scratch, "%s/%s", directory, name);
+    osf_span text;
+    bool fatal = false;
+
+    if (path && osf_file_read(&scratch, path, OSF_ECONFIG, &text, NULL) == OSF_OK) {
+        const char *comment = strstr(text.data, "<!--");
+        const char *start = strstr(text.data, "<log4c");
+        const char *end = strstr(text.data, "</log4c>");
+        fatal = comment && (!start || comment < start || (end && strstr(end, "<!--")));
+    }
+    osf_arena_release(&scratch);
+    return fatal;
+}
+
+/* This does nothing if the host came first. It is never undone, because the host may still log. */
+static void start_log4c(void)
+{
+    const char *system = getenv("LOG4C_RCPATH");
+    const char *home = getenv("HOME");
+
+    if (!would_abort(system ? system : "/etc", "log4crc") && !would_abort(home ? home : "", ".log4crc") &&
+        !would_abort(".", "log4crc"))
+        log4c_init();
+}
+
 static log4c_category_t *find_category(const char *name)
 {
     size_t slot = 0;
@@ -37,7 +69,7 @@ static log4c_category_t *find_category(const char *name)
 
     pthread_mutex_lock(&lock);
     if (!categories[0])
-        log4c_init(); /* does nothing if the host came first; never undone, because the host may still log */
+        start_log4c();
     log4c_category_t *category = log4c_category_get(name);
     if (slot < REMEMBERED_CATEGORIES && !categories[slot])
         categories[slot] = category;

@@ -62,6 +62,14 @@ static void nothing_is_printed_until_log4crc_asks(void **state)
     assert_int_equal(lines_printed_by_child(), THREADS * LINES);
 }
 
+static void a_log4crc_that_log4c_cannot_bear_does_not_end_the_process(void **state)
+{
+    test_write("log4crc", "<!-- first --><log4c></log4c>");
+    assert_int_equal(lines_printed_by_child(), 0);
+    test_write("log4crc", "<log4c></log4c><!-- last -->");
+    assert_int_equal(lines_printed_by_child(), 0);
+}
+
 static void a_hook_gets_its_level_and_above(void **state)
 {
     capture_log(OSF_LOG_WARNING);
@@ -96,6 +104,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_printed_until_log4crc_asks),
+        cmocka_unit_test(a_log4crc_that_log4c_cannot_bear_does_not_end_the_process),
         cmocka_unit_test(a_hook_gets_its_level_and_above),
         cmocka_unit_test(text_cannot_forge_a_line),
         cmocka_unit_test(a_long_message_is_cut_between_characters),

@@ -97,7 +97,10 @@ typedef enum osf_log_level { OSF_LOG_ERROR, OSF_LOG_WARNING, OSF_LOG_INFO, OSF_L
 
 typedef void (*osf_log_fn)(const char *category, osf_log_level level, const char *message, void *data);
 
-/** Send messages of `level` and above to `log` instead of log4c. NULL goes back to log4c. */
+/**
+ * Send messages of `level` and above to `log` instead of log4c. NULL goes back to log4c. Any thread may call `log`,
+ * which must not call the library.
+ */
 OSF_API void osf_set_log(osf_log_fn log, osf_log_level level, void *data);
 
 /** Replace realloc() and free() for the library's own memory. Call it before anything else. */
