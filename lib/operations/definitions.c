@@ -42,9 +42,18 @@ static osf_status describe(osf_request *request, osf_error **err)
     return OSF_OK;
 }
 
+/* Also those not used so far, which in a process that has just started is all of them. */
 static osf_status reload(osf_request *request, osf_error **err)
 {
-    return osf_configuration_reload(request->configuration, err);
+    osf_status status = OSF_OK;
+    osf_names *names;
+
+    OSF_TRY(osf_configuration_reload(request->configuration, err));
+    OSF_TRY(osf_workflow_names(request->workflow, &names, err));
+    for (size_t i = 0; i < names->count && status == OSF_OK; i++)
+        status = osf_configuration_verify(request->configuration, names->items[i], err);
+    osf_free(names);
+    return status;
 }
 
 const osf_operation osf_definition_operations[] = {

@@ -33,6 +33,11 @@ static void check_needs_no_configuration_and_opens_no_store(void **state)
     assert_string_equal(shell_output("echo broken >osworkflow.xml; osflow check leave.xml"), "leave.xml: ok\n");
 }
 
+static void reload_reports_a_broken_definition_that_is_not_in_use_yet(void **state)
+{
+    assert_contains(shell_run(5, "echo '<workflow>' >leave.xml; osflow reload --json").out, "leave.xml:2: bad XML");
+}
+
 static void batch_answers_every_line_that_is_not_blank(void **state)
 {
     const char *out =
@@ -78,6 +83,7 @@ int main(void)
         cmocka_unit_test_setup(init_writes_nothing_if_a_file_exists, shell_start_empty),
         cmocka_unit_test_setup(check_gives_file_and_line_and_goes_on, shell_start_with_sample),
         cmocka_unit_test_setup(check_needs_no_configuration_and_opens_no_store, shell_start_with_sample),
+        cmocka_unit_test_setup(reload_reports_a_broken_definition_that_is_not_in_use_yet, shell_start_with_sample),
         cmocka_unit_test_setup(batch_answers_every_line_that_is_not_blank, shell_start_with_sample),
         cmocka_unit_test_setup(batch_replies_before_it_waits_even_in_the_middle_of_a_line, shell_start_with_sample),
         cmocka_unit_test_setup(batch_keeps_lines_whole_across_reads, shell_start_with_sample),
