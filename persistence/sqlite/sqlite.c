@@ -269,6 +269,9 @@ static osf_status connect_file(osf_sql_connection *connection, osf_error **err)
     if (code != SQLITE_OK)
         return fail(self, code, err);
     sqlite3_busy_handler(self->db, wait_for_lock, connection);
+    /* A commit writes a small row to each of about five pages, so pages of half the usual size halve the log. */
+    OSF_TRY(execute(self, "PRAGMA page_size=2048", err));
+    OSF_TRY(execute(self, "PRAGMA wal_autocheckpoint=2000", err));
     OSF_TRY(use_wal(self, err));
     return execute(self, "PRAGMA synchronous=FULL", err);
 }
