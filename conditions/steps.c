@@ -5,10 +5,18 @@
 
 enum { ANY_STEP = 0 };
 
+/* As in OSWorkflow, anything but one number means any step. */
+static long step_meant(const char *written)
+{
+    char *end = NULL;
+    long step_id = written ? strtol(written, &end, 10) : ANY_STEP;
+
+    return step_id != ANY_STEP && *end == '\0' ? step_id : ANY_STEP;
+}
+
 static bool some_step_has(osf_context *context, const osf_map *args, size_t member, const char *wanted)
 {
-    const char *written = osf_context_argument(context, args, "stepId");
-    long step_id = written ? strtol(written, NULL, 10) : ANY_STEP;
+    long step_id = step_meant(osf_context_argument(context, args, "stepId"));
     const osf_step *step;
 
     for (size_t i = 0; wanted && (step = osf_context_current_step(context, i)); i++) {

@@ -1,6 +1,7 @@
 /* Functions that find who is to own the next step. */
 #include "functions/functions.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 osf_status osf_caller_function(osf_context *context, const osf_map *args, void *data)
@@ -27,13 +28,13 @@ osf_status osf_most_recent_owner_function(osf_context *context, const osf_map *a
     if (!list)
         return osf_context_fail(context, OSF_EHANDLER, "MostRecentOwner needs <arg name=\"stepId\">");
     for (const char *at = list + strspn(list, separators); *at; at = end + strspn(end, separators)) {
-        int step_id = (int)strtol(at, &end, 10);
-        if (end == at)
+        long step_id = strtol(at, &end, 10);
+        if (end == at || step_id < INT_MIN || step_id > INT_MAX)
             return osf_context_fail(context, OSF_EHANDLER,
                                     "the stepId of MostRecentOwner must be numbers separated by commas, not \"%s\"",
                                     list);
 
-        const osf_step *stay = newest_owned_stay(context, step_id);
+        const osf_step *stay = newest_owned_stay(context, (int)step_id);
         if (stay && (!newest || stay->sequence > newest->sequence))
             newest = stay;
     }

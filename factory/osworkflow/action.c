@@ -173,6 +173,8 @@ osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initi
         return OSF_ENOMEM;
     progress->action = offer->action;
     progress->is_initial = is_initial;
+    progress->last_key = context->process->instance.last_key;
+    progress->first_row = context->process->change.history.count;
     context->action_id = offer->action->face.id;
     return offer->token ? osf_schedule_signal(context, offer->token, NULL) : osf_schedule(context, perform, NULL, NULL);
 }

@@ -8,6 +8,9 @@
 typedef struct osw_progress {
     const osw_action *action;
     bool is_initial;
+    int64_t last_key;         /* the instance's when the action began */
+    uint32_t first_row;       /* its place among the command's new history rows */
+    osf_token *made_afresh;   /* the step that it made last with none in hand */
     osf_token *created;       /* the step that it made last */
     const osf_activity *join; /* that it has reached */
     const osf_token *arrived; /* the step that it ended there */

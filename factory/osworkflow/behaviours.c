@@ -9,6 +9,8 @@
 #include "lib/kernel/history.h"
 #include "lib/kernel/tokens.h"
 
+#include <stdlib.h>
+
 static const osf_time FURTHEST_DUE_DATE = 253402300800000;
 
 /* A time, or a positive number of milliseconds from now; anything else is no due date. */
@@ -54,6 +56,8 @@ static osf_status make_step(osf_context *context, const osw_result *result, cons
     if (result->due_date)
         OSF_TRY(work_out_due_date(context, result, &draft.due));
     OSF_TRY(osf_token_add(context, step, &draft, &progress->created));
+    if (previous.count == 0)
+        progress->made_afresh = progress->created;
     return osw_run_functions(context, &osw_step_at(progress->created)->pre_functions);
 }
 
@@ -150,6 +154,37 @@ const osf_step *osw_created_step(osf_context *context)
     const osw_progress *progress = osw_progress_of(context);
 
     return progress && progress->created ? osf_token_view(context, progress->created) : NULL;
+}
+
+static osf_status add_view(osf_context *context, osf_array *steps, const osf_step *view)
+{
+    return view ? osf_array_add(steps, context->arena, view) : OSF_ENOMEM;
+}
+
+static int by_age(const void *left, const void *right)
+{
+    int64_t left_id = (*(const osf_step *const *)left)->id;
+    int64_t right_id = (*(const osf_step *const *)right)->id;
+
+    return (left_id > right_id) - (left_id < right_id);
+}
+
+osf_status osw_steps_at_start(osf_context *context, osf_array *steps)
+{
+    const osw_progress *progress = osw_progress_of(context);
+    const osf_array *rows = &context->process->change.history;
+    bool is_under_way = progress && progress->action;
+
+    if (is_under_way && progress->made_afresh)
+        return add_view(context, steps, osf_token_view(context, progress->made_afresh));
+    OSF_EACH (osf_token, token, context->process->instance.tokens)
+        if (!is_under_way || token->id <= progress->last_key)
+            OSF_TRY(add_view(context, steps, osf_token_view(context, token)));
+    for (uint32_t i = is_under_way ? progress->first_row : rows->count; i < rows->count; i++)
+        OSF_TRY(add_view(context, steps, osf_history_view(context, rows->items[i])));
+    if (steps->count > 1)
+        qsort(steps->items, steps->count, sizeof *steps->items, by_age);
+    return OSF_OK;
 }
 
 bool osw_is_joining(const osf_context *context)

@@ -20,13 +20,14 @@ osw_builtin osw_builtin_find(const char *name)
 
 static osf_status list_current_steps(osf_context *context, osf_value *value)
 {
-    const osf_step *step;
+    osf_array steps = {0};
 
+    OSF_TRY(osw_steps_at_start(context, &steps));
     *value = osf_list_value(osf_list_new(osf_context_arena(context)));
     if (!value->as.list)
         return OSF_ENOMEM;
-    for (size_t i = 0; (step = osf_context_current_step(context, i)); i++)
-        OSF_TRY(osf_list_push(value->as.list, osf_object_value(&osw_step_class, step)));
+    for (uint32_t i = 0; i < steps.count; i++)
+        OSF_TRY(osf_list_push(value->as.list, osf_object_value(&osw_step_class, steps.items[i])));
     return osf_context_status(context);
 }
 
