@@ -135,6 +135,9 @@ static osf_status run(session *self, const osf_sql_statement *wanted, const osf_
     else if (status == OSF_OK && code != SQLITE_DONE)
         status = fail(self, code, err);
     sqlite3_reset(statement);
+    /* A statement left behind would keep the application from closing its connection. */
+    if (self->base.joined)
+        forget(self, self->cache);
     return status;
 }
 
@@ -249,12 +252,14 @@ static osf_status use_wal(session *self, osf_error **err)
     osf_arena arena = {0};
     osf_sql_rows rows = {.arena = &arena};
     osf_status status = select_rows(&self->base, "PRAGMA journal_mode=WAL", NULL, &rows, err);
+    bool granted = false;
 
-    if (status == OSF_OK) {
+    if (rows.items.count > 0 && status == OSF_OK) {
         osf_sql_cursor row = osf_sql_row(&rows, 0);
-        if (strcmp(osf_sql_text(&row), "wal") != 0)
-            status = osf_fail_at(err, OSF_ESTORE, path_of(self), 0, "SQLite cannot keep a write-ahead log here");
+        granted = strcmp(osf_sql_text(&row), "wal") == 0;
     }
+    if (status == OSF_OK && !granted)
+        status = osf_fail_at(err, OSF_ESTORE, path_of(self), 0, "SQLite cannot keep a write-ahead log here");
     osf_arena_release(&arena);
     return status;
 }

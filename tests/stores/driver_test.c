@@ -248,7 +248,8 @@ static void a_commit_that_cannot_find_out_says_so(void **state)
 static const char *make_certificate(const char *name)
 {
     static const char script[] = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-                                 "-subj /CN=127.0.0.1 -keyout \"$0.key\" -out \"$0\" 2>/dev/null";
+                                 "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 "
+                                 "-keyout \"$0.key\" -out \"$0\" 2>/dev/null";
     const char *const arguments[] = {"sh", "-c", script, test_path(name), NULL};
     pid_t child;
     int status = -1;

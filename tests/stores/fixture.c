@@ -186,7 +186,7 @@ database new_database(const char *class_name)
 void close_database(database *db)
 {
     if (is_sqlite(db))
-        sqlite3_close(db->handle);
+        assert_int_equal(sqlite3_close(db->handle), SQLITE_OK);
     else
         mysql_close(db->handle);
 }

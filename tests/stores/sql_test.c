@@ -218,6 +218,20 @@ static void joining_needs_a_transaction_on_the_same_database(void **state)
     close_database(&other);
 }
 
+static void the_application_may_close_its_connection_first(void **state)
+{
+    osf_store *joined;
+
+    run_sql(&db, "BEGIN");
+    assert_ok(store->type->join(store, db.handle, &joined, &err));
+    assert_ok(commit_step(joined, 1, 1, &err));
+    run_sql(&db, "COMMIT");
+    close_database(&db);
+    close_store(joined);
+    db = new_database(class_name);
+    assert_int_equal(stored_revision(store, 1), 1);
+}
+
 static int allocations_left;
 
 static void *scarce_memory(void *block, size_t size)
@@ -259,6 +273,7 @@ int main(void)
         ON_FRESH_DATABASE(a_lock_that_is_never_released_ends_in_busy),
         ON_FRESH_DATABASE(a_joined_store_commits_and_rolls_back_with_the_application),
         ON_FRESH_DATABASE(joining_needs_a_transaction_on_the_same_database),
+        ON_FRESH_DATABASE(the_application_may_close_its_connection_first),
         ON_FRESH_DATABASE(running_out_of_memory_changes_nothing),
     };
 
