@@ -1,7 +1,7 @@
 #include "factory/osworkflow/action.h"
 
 #include "lib/kernel/agenda.h"
-#include "lib/kernel/tokens.h"
+#include "lib/kernel/process.h"
 
 enum { AUTOMATIC_ACTIONS_MAX = 20000, LONGEST_CYCLE_SHOWN = 12 };
 
@@ -40,8 +40,7 @@ static osf_status complete(osf_context *context, const osw_action *action)
     osf_ending ending = {action->key, osw_unconditional_result(action)->written_old_status, context->caller->name};
 
     OSF_TRY(osf_tokens_end(context, ending));
-    osf_process_set_state(context, OSF_COMPLETED);
-    return OSF_OK;
+    return osf_process_end(context, OSF_COMPLETED, NULL);
 }
 
 static bool has_step_with_actions(const osf_context *context)
@@ -111,7 +110,7 @@ static osf_status conclude(osf_context *context, osf_token *token, const void *d
     OSF_TRY(osw_run_functions(context, &result->post_functions));
     OSF_TRY(osw_run_functions(context, &action->post_functions));
     if (is_initial)
-        osf_process_set_state(context, OSF_ACTIVATED);
+        context->process->instance.entry.state = OSF_ACTIVATED;
     if (action->finishes)
         return complete(context, action);
     if (osw_descriptor_of(context)->has_automatic)
@@ -169,12 +168,13 @@ osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initi
 {
     osw_progress *progress = osw_progress_of(context);
 
-    if (!progress && !(context->language_state = progress = OSF_NEW(context->arena, osw_progress)))
+    if (!progress && !(context->process->language_state = progress = OSF_NEW(context->arena, osw_progress)))
         return OSF_ENOMEM;
     progress->action = offer->action;
     progress->is_initial = is_initial;
     progress->last_key = context->process->instance.last_key;
     progress->first_row = context->process->change.history.count;
+    context->made = NULL;
     context->action_id = offer->action->face.id;
     return offer->token ? osf_schedule_signal(context, offer->token, NULL) : osf_schedule(context, perform, NULL, NULL);
 }

@@ -46,7 +46,7 @@ osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_sign
 
 static inline osw_progress *osw_progress_of(const osf_context *context)
 {
-    return context->language_state;
+    return context->process->language_state;
 }
 
 #endif

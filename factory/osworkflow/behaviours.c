@@ -34,7 +34,7 @@ static osf_status work_out_due_date(osf_context *context, const osw_result *resu
 }
 
 /* Make the step that `result` leads to, ending `from` unless that is NULL. */
-static osf_status make_step(osf_context *context, const osw_result *result, const osf_token *from, osf_ids previous)
+static osf_status make_step(osf_context *context, const osw_result *result, osf_token *from, osf_ids previous)
 {
     osw_progress *progress = osw_progress_of(context);
     const osf_activity *step = result->transition.to ? result->transition.to : from ? from->at : NULL;
@@ -107,7 +107,7 @@ static osf_status end_other_branches(osf_context *context, const osw_join *join,
     *previous = (osf_ids){1, ids};
     ids[0] = arrived->id;
     for (uint32_t i = 0; i < tokens->count;) {
-        const osf_token *token = tokens->items[i];
+        osf_token *token = tokens->items[i];
         if (!osf_map_has(join->sources, token->activity)) {
             i++;
             continue;

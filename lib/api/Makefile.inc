@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
 	lib/api/changes.c \
+	lib/api/listeners.c \
 	lib/api/reads.c \
 	lib/api/workflows.c

@@ -1,7 +1,9 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
-#include "lib/kernel/tokens.h"
+#include "lib/kernel/jobs.h"
+#include "lib/kernel/process.h"
+#include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
 #include <inttypes.h>
@@ -21,7 +23,7 @@ static osf_status refuse_in_state(osf_context *context, const char *consequence,
 
 static osf_status start(osf_context *context, const osf_command *command)
 {
-    return language_of(context)->start(context, &command->signal);
+    return osf_process_start(context, &command->signal);
 }
 
 static osf_status initialize(osf_workflow *workflow, const char *name, osf_signal signal, const osf_inputs *inputs,
@@ -75,8 +77,72 @@ osf_status osf_workflow_do_named_action(osf_workflow *workflow, osf_id id, const
     return osf_command_change(workflow, &command, err);
 }
 
+osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const char *token, const char *at,
+                               const char *transition, const osf_inputs *inputs, osf_error **err)
+{
+    osf_signal signal = {OSF_NO_ID, transition, token, at};
+    osf_command command = {.verb = "signal", .run = act, .inputs = inputs, .id = id, .signal = signal};
+
+    return osf_command_change(workflow, &command, err);
+}
+
+/* signal.at is the task's name, unless `item` is its id. */
+static osf_status complete(osf_context *context, const osf_command *command)
+{
+    osf_task_record *task;
+
+    if (osf_context_entry(context)->state != OSF_ACTIVATED)
+        return refuse_in_state(context, "no task can be completed", "");
+    OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
+    context->task = task;
+    context->token = osf_token_find(context, task->token);
+    return language_of(context)->complete(context, task, &command->signal);
+}
+
+osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id, const char *transition,
+                                      const osf_inputs *inputs, osf_error **err)
+{
+    osf_signal signal = {.id = OSF_NO_ID, .name = transition};
+    osf_command command = {
+        .verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal, .item = task_id};
+
+    return osf_command_change(workflow, &command, err);
+}
+
+osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, const char *task, const char *transition,
+                                            const osf_inputs *inputs, osf_error **err)
+{
+    osf_signal signal = {.id = OSF_NO_ID, .name = transition, .at = task ? task : ""};
+    osf_command command = {.verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal};
+
+    return osf_command_change(workflow, &command, err);
+}
+
+static osf_status fire(osf_context *context, const osf_command *command)
+{
+    if (osf_context_entry(context)->state == OSF_SUSPENDED)
+        return refuse_in_state(context, "its jobs wait", "");
+
+    osf_job_record *job = osf_job_choose(context, command->item);
+    if (!job)
+        return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no %stimer or async job", command->id,
+                                command->item ? "such " : "");
+    return osf_job_run(context, job);
+}
+
+osf_status osf_workflow_fire_job(osf_workflow *workflow, osf_id id, int64_t job_id, const osf_inputs *inputs,
+                                 osf_error **err)
+{
+    osf_command command = {.verb = "fire", .run = fire, .inputs = inputs, .id = id, .item = job_id};
+
+    return osf_command_change(workflow, &command, err);
+}
+
 static osf_status trigger(osf_context *context, const osf_command *command)
 {
+    if (!language_of(context)->trigger)
+        return osf_context_fail(context, OSF_EACTION, "a %s definition has no trigger functions",
+                                language_of(context)->name);
     return language_of(context)->trigger(context, command->signal.id);
 }
 
@@ -113,8 +179,8 @@ static osf_status change_state(osf_context *context, const osf_command *command)
     if (!can_follow(state, present))
         return refuse_in_state(context, "it cannot become ", osf_state_name(state));
     if (osf_state_is_final(state))
-        OSF_TRY(language_of(context)->stop(context));
-    osf_process_set_state(context, state);
+        return osf_process_stop(context, state);
+    context->process->instance.entry.state = state;
     return OSF_OK;
 }
 

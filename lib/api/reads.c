@@ -2,6 +2,8 @@
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/jobs.h"
+#include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 #include "lib/kernel/variables.h"
 
@@ -19,7 +21,10 @@ static void *read_result(osf_workflow *workflow, osf_command command, size_t siz
 
 static osf_status test_start(osf_context *context, const osf_command *command)
 {
-    return context->process->definition->language->can_start(context, &command->signal, command->data);
+    const osf_language *language = context->process->definition->language;
+
+    *(bool *)command->data = !language->can_start;
+    return language->can_start ? language->can_start(context, &command->signal, command->data) : OSF_OK;
 }
 
 osf_status osf_workflow_can_initialize(osf_workflow *workflow, const char *name, int action_id,
@@ -38,7 +43,7 @@ static osf_status list_actions(osf_context *context, const osf_command *command)
 {
     osf_array actions = {0};
 
-    if (osf_context_entry(context)->state == OSF_ACTIVATED)
+    if (osf_context_entry(context)->state == OSF_ACTIVATED && context->process->definition->language->actions)
         OSF_TRY(context->process->definition->language->actions(context, &actions));
     *(osf_actions *)command->data = (osf_actions){actions.count, (const osf_action *const *)actions.items};
     return OSF_OK;
@@ -58,7 +63,8 @@ static osf_status list_permissions(osf_context *context, const osf_command *comm
 {
     osf_array names = {0};
 
-    OSF_TRY(context->process->definition->language->permissions(context, &names));
+    if (context->process->definition->language->permissions)
+        OSF_TRY(context->process->definition->language->permissions(context, &names));
     *(osf_names *)command->data = (osf_names){names.count, (const char *const *)names.items};
     return OSF_OK;
 }
@@ -87,9 +93,9 @@ osf_status osf_workflow_entry(osf_workflow *workflow, osf_id id, osf_entry **ent
     return status;
 }
 
-static osf_status add_step(osf_context *context, osf_array *steps, const osf_step *step)
+static osf_status add_view(osf_context *context, osf_array *views, const void *view)
 {
-    return step ? osf_array_add(steps, context->arena, step) : OSF_ENOMEM;
+    return view ? osf_array_add(views, context->arena, view) : OSF_ENOMEM;
 }
 
 static osf_steps as_steps(osf_array steps)
@@ -102,7 +108,8 @@ static osf_status view_tokens(osf_context *context, osf_steps *steps)
     osf_array views = {0};
 
     OSF_EACH (osf_token, token, context->process->instance.tokens)
-        OSF_TRY(add_step(context, &views, osf_token_view(context, token)));
+        if (!(token->flags & OSF_TOKEN_HIDDEN))
+            OSF_TRY(add_view(context, &views, osf_token_view(context, token)));
     *steps = as_steps(views);
     return OSF_OK;
 }
@@ -124,7 +131,7 @@ static osf_status view_ended_steps(osf_context *context, osf_array rows, osf_arr
 {
     OSF_EACH (const osf_history_row, row, rows)
         if (row->kind == OSF_HISTORY_STEP)
-            OSF_TRY(add_step(context, views, osf_history_view(context, row)));
+            OSF_TRY(add_view(context, views, osf_history_view(context, row)));
     return OSF_OK;
 }
 
@@ -192,6 +199,28 @@ static osf_status view_comments(osf_context *context, osf_array rows, osf_commen
     return OSF_OK;
 }
 
+static osf_status view_work(osf_context *context, osf_snapshot *snapshot)
+{
+    const osf_instance *instance = &context->process->instance;
+    osf_id *children = OSF_NEW_ARRAY(context->arena, osf_id, instance->tokens.count);
+    osf_array tasks = {0};
+    osf_array jobs = {0};
+
+    if (!children)
+        return OSF_ENOMEM;
+    snapshot->children = children;
+    OSF_EACH (const osf_token, token, instance->tokens)
+        if (token->called)
+            children[snapshot->child_count++] = token->called;
+    OSF_EACH (const osf_task_record, task, instance->tasks)
+        OSF_TRY(add_view(context, &tasks, osf_task_view(context->arena, instance, task)));
+    OSF_EACH (const osf_job_record, job, instance->jobs)
+        OSF_TRY(add_view(context, &jobs, osf_job_view(context->arena, instance, job)));
+    snapshot->tasks = (osf_tasks){tasks.count, (const osf_task *const *)tasks.items};
+    snapshot->jobs = (osf_jobs){jobs.count, (const osf_job *const *)jobs.items};
+    return OSF_OK;
+}
+
 static osf_status take_snapshot(osf_context *context, const osf_command *command)
 {
     osf_snapshot *snapshot = command->data;
@@ -204,7 +233,8 @@ static osf_status take_snapshot(osf_context *context, const osf_command *command
     *entry = *osf_context_entry(context);
     snapshot->entry = entry;
     OSF_TRY(view_tokens(context, &snapshot->steps));
-    OSF_TRY(osf_variables_read(context, &snapshot->variables));
+    OSF_TRY(view_work(context, snapshot));
+    OSF_TRY(osf_variables_read(context, &context->process->instance.variables, &snapshot->variables));
     OSF_TRY(osf_history_read(context, (osf_history_range){0}, &rows));
     OSF_TRY(view_ended_steps(context, rows, &ended));
     snapshot->history = as_steps(ended);

@@ -12,7 +12,7 @@ static osf_status list_names(osf_workflow *workflow, osf_names *result, osf_erro
     if (!result)
         return OSF_ENOMEM;
     OSF_TRY(osf_request_check(workflow, NULL, &configuration, err));
-    OSF_TRY(osf_catalog_names(configuration->catalog, osf_result_arena(result), &names, err));
+    OSF_TRY(osf_catalog_names(configuration->engine.catalog, osf_result_arena(result), &names, err));
     *result = (osf_names){names.count, (const char *const *)names.items};
     return OSF_OK;
 }

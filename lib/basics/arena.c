@@ -150,6 +150,23 @@ void osf_array_remove(osf_array *array, size_t index)
         memmove(array->items + index, array->items + index + 1, (array->count - index) * sizeof *array->items);
 }
 
+void *osf_array_find_id(const osf_array *array, int64_t id, size_t *index)
+{
+    size_t low = 0;
+    size_t high = array->count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (*(const int64_t *)array->items[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (index)
+        *index = low;
+    return low < array->count && *(const int64_t *)array->items[low] == id ? array->items[low] : NULL;
+}
+
 void *osf_array_search(const osf_array *array, size_t offset, const char *key, size_t *index)
 {
     size_t low = 0;

@@ -1,8 +1,6 @@
 libcore_la_SOURCES += \
 	lib/commands/command.c \
 	lib/commands/command.h \
-	lib/commands/load.c \
-	lib/commands/load.h \
 	lib/commands/receipt.c \
 	lib/commands/receipt.h \
 	lib/commands/request.c \

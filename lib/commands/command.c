@@ -1,12 +1,14 @@
 #include "lib/commands/command.h"
 
 #include "lib/basics/error.h"
-#include "lib/commands/load.h"
 #include "lib/commands/receipt.h"
 #include "lib/configuration/configuration.h"
 #include "lib/kernel/agenda.h"
+#include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/ids.h"
+#include "lib/kernel/load.h"
+#include "lib/kernel/process.h"
 #include "lib/kernel/turns.h"
 
 #include <inttypes.h>
@@ -49,52 +51,46 @@ static osf_status take_inputs(osf_context *context, const osf_inputs *inputs)
 static osf_status take_instance(osf_context *context, const command_run *run)
 {
     osf_command *command = run->command;
-    osf_catalog *catalog = run->configuration->catalog;
     const osf_inputs *inputs = command->inputs;
-    osf_entry *entry = &context->process->instance.entry;
     osf_span image = {0};
 
     if (command->workflow) {
-        OSF_TRY(osf_process_create(context, catalog, command->workflow));
-        /* The application's transaction may roll back, and its ids with it, so they are never kept for later. */
-        if (run->changes && !command->id && run->workflow->joined)
-            OSF_TRY(run->store->type->reserve_ids(run->store, 1, &command->id, &context->error));
-        else if (run->changes && !command->id)
-            OSF_TRY(osf_id_take(context->engine->ids, run->store, &command->id, &context->error));
-        entry->id = command->id;
-        entry->business_key = inputs ? inputs->business_key : NULL;
+        OSF_TRY(osf_process_create(context, command->workflow, 0));
+        if (run->changes && !command->id)
+            OSF_TRY(osf_process_take_id(context, &command->id));
+        context->process->instance.entry.id = command->id;
+        context->process->instance.entry.business_key = inputs ? inputs->business_key : NULL;
         return OSF_OK;
     }
 
     bool cached = run->caches && osf_seat_recall(run->seat, command->id, context->arena, &image);
-    entry->id = command->id;
+    OSF_TRY(osf_process_load(context, command->id, cached ? &image : NULL));
     context->unconfirmed = cached;
-    OSF_TRY(osf_process_load(context, catalog, command->id, cached ? &image : NULL));
-    if (inputs && inputs->revision && inputs->revision != entry->revision)
+
+    int64_t revision = osf_context_entry(context)->revision;
+    if (inputs && inputs->revision && inputs->revision != revision)
         return osf_context_fail(context, OSF_ECONFLICT,
                                 "instance %" PRId64 " is at revision %" PRId64 ", not %" PRId64
                                 " as the caller expects",
-                                entry->id, entry->revision, inputs->revision);
+                                command->id, revision, inputs->revision);
     return OSF_OK;
 }
 
 /* A new instance has no seat yet, and is not worth waiting for one. */
-static void remember(const command_run *run, osf_id id, osf_span image)
+static void remember(const command_run *run, const osf_change *change)
 {
-    osf_seat *seat = run->seat ? run->seat : osf_seat_take(run->configuration->engine.turns, id, false);
+    osf_id id = change->instance->entry.id;
+    osf_seat *seat = run->seat ? run->seat : osf_seat_take(run->configuration->engine.turns, id, OSF_WAIT_NEVER);
 
-    osf_seat_remember(seat, id, image);
+    osf_seat_remember(seat, id, change->image);
     if (seat != run->seat)
         osf_seat_leave(seat);
 }
 
-static osf_status commit(osf_context *context, const command_run *run)
+static osf_status seal(osf_context *context, osf_process *process)
 {
-    osf_process *process = context->process;
     osf_change *change = &process->change;
-    osf_id id = process->instance.entry.id;
 
-    OSF_TRY(osf_history_keep_comment(context));
     change->instance = &process->instance;
     change->old_revision = process->instance.entry.revision++;
     OSF_TRY(osf_instance_pack(context->arena, &process->instance, &change->image));
@@ -102,15 +98,31 @@ static osf_status commit(osf_context *context, const command_run *run)
         return osf_context_fail(context, OSF_ELIMIT,
                                 "the steps and small variables of an instance can take %ld MiB at most",
                                 OSF_IMAGE_MAX >> 20);
-    if (run->receipt)
-        run->receipt->instance = id;
+    return OSF_OK;
+}
 
-    const osf_change *changes[] = {change};
-    osf_change_set set = {OSF_COUNT(changes), changes, run->receipt, context->arena};
+static osf_status commit(osf_context *context, const command_run *run)
+{
+    size_t count = context->processes.count;
+    const osf_change **changes = osf_arena_take(context->arena, count * sizeof *changes);
+
+    if (!changes)
+        return OSF_ENOMEM;
+    osf_context_switch(context, context->processes.items[0]);
+    OSF_TRY(osf_history_keep_comment(context));
+    for (size_t i = 0; i < count; i++) {
+        osf_process *process = context->processes.items[i];
+        OSF_TRY(seal(context, process));
+        changes[i] = &process->change;
+    }
+    if (run->receipt)
+        run->receipt->instance = run->command->id;
+
+    osf_change_set set = {count, changes, run->receipt, context->arena};
     osf_status status = run->store->type->commit(run->store, &set, &context->error);
     context->unconfirmed = false;
     if (status == OSF_OK && run->caches)
-        remember(run, id, change->image);
+        remember(run, &context->process->change);
     else
         osf_seat_forget(run->seat);
     return status == OSF_ECONFLICT && !context->error ? osf_context_lose_race(context) : status;
@@ -143,25 +155,50 @@ static void confirm_failure(osf_context *context)
     context->error = error;
 }
 
-static void release_definition(const void *definition)
+static void release_definitions(const void *first)
 {
-    osf_definition_release(definition);
+    for (const osf_process *process = first; process; process = process->next)
+        osf_definition_release(process->definition);
+}
+
+/* Have `result` keep alive all that the command saw. That of a change is the events to deliver later. */
+static void keep_for_later(const command_run *run, osf_context *context, void *result)
+{
+    osf_process *first = NULL;
+
+    OSF_EACH (osf_process, process, context->processes) {
+        process->next = first;
+        first = process;
+    }
+    context->processes.count = 0;
+    osf_result_hold(result, release_definitions, first);
+    if (run->changes)
+        ((osf_held_events *)result)->events = context->events;
+}
+
+/* Listeners run with the instance free, so that they can act on it. */
+static void announce(command_run *run, const osf_context *context)
+{
+    osf_seat_leave(run->seat);
+    run->seat = NULL;
+    run->changes = false;
+    osf_events_deliver(context->engine, &context->events);
 }
 
 /* Run once. *again says whether it lost a race and can safely run anew. */
-static osf_status attempt(const command_run *run, void *result, bool *again, osf_error **error)
+static osf_status attempt(command_run *run, void *result, bool *again, osf_error **error)
 {
     int64_t stack_memory[STACK_MEMORY / sizeof(int64_t)];
     osf_arena arena;
     osf_engine *engine = &run->configuration->engine;
-    osf_process process = {0};
     osf_context context = {
         .arena = result ? osf_result_arena(result) : &arena,
         .engine = engine,
         .store = run->store,
         .caller = &run->workflow->caller,
         .now = engine->clock(engine->clock_data),
-        .process = &process,
+        .changes = run->changes,
+        .is_joined = run->workflow->joined != NULL,
         .action_id = OSF_NO_ID,
         .step_id = OSF_NO_ID,
     };
@@ -169,12 +206,16 @@ static osf_status attempt(const command_run *run, void *result, bool *again, osf
     osf_arena_init(&arena, stack_memory, sizeof stack_memory);
     if (osf_context_note(&context, execute(&context, run)) != OSF_OK && context.unconfirmed)
         confirm_failure(&context);
-    if (context.lost_race)
+    if (context.status != OSF_OK)
         osf_seat_forget(run->seat);
-    if (result && context.status == OSF_OK)
-        osf_result_hold(result, release_definition, process.definition);
-    else
-        osf_definition_release(process.definition);
+    OSF_EACH (const osf_process, process, context.processes)
+        osf_seat_leave(process->seat);
+    if (context.status == OSF_OK && result)
+        keep_for_later(run, &context, result);
+    else if (context.status == OSF_OK && context.events.count > 0)
+        announce(run, &context);
+    OSF_EACH (const osf_process, process, context.processes)
+        osf_definition_release(process->definition);
     osf_arena_release(&arena);
     *again = context.lost_race && !context.has_effects;
     *error = context.error;
@@ -208,7 +249,7 @@ static bool settled_by_receipt(const command_run *run, osf_status *status, osf_e
     return true;
 }
 
-static osf_status attempt_until_settled(const command_run *run, void *result, osf_error **error)
+static osf_status attempt_until_settled(command_run *run, void *result, osf_error **error)
 {
     /* Inside the application's transaction, every attempt may see the same outdated snapshot. */
     int attempts_max = run->workflow->joined ? 2 : ATTEMPTS_MAX;
@@ -226,17 +267,19 @@ static osf_status attempt_until_settled(const command_run *run, void *result, os
     }
 }
 
-static osf_status attempt_once_per_key(const command_run *run, osf_error **error)
+static osf_status attempt_once_per_key(command_run *run, void *result, osf_error **error)
 {
-    command_run keyed = *run;
     char request[OSF_RECEIPT_REQUEST_SIZE];
     osf_receipt receipt;
     bool repeated;
 
     OSF_TRY(osf_receipt_prepare(run->workflow, run->command, request, &receipt));
     OSF_TRY(osf_receipt_find(run->store, &receipt, &run->command->id, &repeated, error));
-    keyed.receipt = &receipt;
-    return repeated ? OSF_OK : attempt_until_settled(&keyed, NULL, error);
+    run->receipt = &receipt;
+
+    osf_status status = repeated ? OSF_OK : attempt_until_settled(run, result, error);
+    run->receipt = NULL;
+    return status;
 }
 
 static osf_status check_nesting(const command_run *run, osf_error **error)
@@ -268,11 +311,12 @@ static osf_status run_seated(command_run *run, void *result, osf_error **error)
     run->caches = run->changes && !run->workflow->joined && (run->store->type->flags & OSF_STORE_CACHED);
     /* Whoever already holds a seat or database locks must not wait for a seat: that could deadlock. */
     if (run->changes && !command->workflow)
-        run->seat = osf_seat_take(engine->turns, command->id, !run->outer && !run->workflow->joined);
+        run->seat = osf_seat_take(engine->turns, command->id,
+                                  run->outer || run->workflow->joined ? OSF_WAIT_NEVER : OSF_WAIT_ALWAYS);
 
     innermost = run;
     osf_status status = run->changes && command->inputs && command->inputs->idempotency_key
-                            ? attempt_once_per_key(run, error)
+                            ? attempt_once_per_key(run, result, error)
                             : attempt_until_settled(run, result, error);
     innermost = run->outer;
     osf_seat_leave(run->seat);
@@ -297,7 +341,17 @@ static osf_status run_command(osf_workflow *workflow, osf_command *command, bool
 
 osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_error **err)
 {
-    return run_command(workflow, command, true, NULL, err);
+    if (!workflow || !workflow->joined)
+        return run_command(workflow, command, true, NULL, err);
+
+    osf_error_begin(err);
+    osf_held_events *held = osf_result_new(sizeof *held);
+    osf_status status = held ? run_command(workflow, command, true, held, err) : osf_error_end(err, OSF_ENOMEM);
+    if (status == OSF_OK && held->events.count > 0)
+        osf_workflow_hold_events(workflow, held);
+    else
+        osf_free(held);
+    return status;
 }
 
 osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *result, osf_error **err)

@@ -26,7 +26,8 @@ osf_status osf_receipt_prepare(const osf_workflow *workflow, const osf_command *
 {
     const osf_inputs *inputs = command->inputs;
     uint64_t hash = hash_name(command->workflow) + 3 * hash_name(command->signal.name) +
-                    5 * hash_name(inputs->business_key) + (uint64_t)command->signal.id;
+                    5 * hash_name(inputs->business_key) + 7 * hash_name(command->signal.token) +
+                    11 * hash_name(command->signal.at) + 13 * (uint64_t)command->item + (uint64_t)command->signal.id;
     osf_arena scratch = {0};
     osf_status status = hash_inputs(&scratch, &inputs->values, &hash);
 

@@ -3,6 +3,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/configuration.h"
+#include "lib/kernel/events.h"
 
 /* What osf_inputs_new() returns when out of memory, since NULL would mean no inputs. Never written to. */
 static osf_inputs no_memory = {.flaw.status = OSF_ENOMEM};
@@ -91,10 +92,37 @@ osf_status osf_workflow_join_transaction(osf_workflow *workflow, void *connectio
     return osf_error_end(err, status);
 }
 
+void osf_workflow_hold_events(osf_workflow *workflow, osf_held_events *held)
+{
+    *(workflow->first_held ? &workflow->last_held->next : &workflow->first_held) = held;
+    workflow->last_held = held;
+}
+
+/* Deliver them if there is an `engine`. */
+static void release_held_events(osf_workflow *workflow, const osf_engine *engine)
+{
+    while (workflow->first_held) {
+        osf_held_events *held = workflow->first_held;
+        workflow->first_held = held->next;
+        if (engine)
+            osf_events_deliver(engine, &held->events);
+        osf_free(held);
+    }
+}
+
+void osf_workflow_transaction_committed(osf_workflow *workflow)
+{
+    osf_configuration *configuration;
+
+    if (osf_request_check(workflow, NULL, &configuration, NULL) == OSF_OK)
+        release_held_events(workflow, &configuration->engine);
+}
+
 void osf_workflow_free(osf_workflow *workflow)
 {
     if (!workflow)
         return;
+    release_held_events(workflow, NULL);
     if (workflow->joined)
         workflow->joined->type->close(workflow->joined);
     osf_arena_release(&workflow->arena);

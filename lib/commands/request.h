@@ -13,9 +13,17 @@ typedef struct osf_flaw {
     const char *complaint;
 } osf_flaw;
 
+/* The events of a command in the application's transaction, until that commits. A result. */
+typedef struct osf_held_events {
+    osf_array events;
+    struct osf_held_events *next;
+} osf_held_events;
+
 struct osf_workflow {
     osf_configuration *configuration; /* NULL for the singleton */
     osf_store *joined;                /* the store inside the application's transaction, or NULL */
+    osf_held_events *first_held;
+    osf_held_events *last_held;
     osf_caller caller;
     osf_flaw flaw;
     osf_arena arena;
@@ -37,5 +45,7 @@ struct osf_inputs {
 /* Check what was built, and find the configuration. `inputs` may be NULL. */
 osf_status osf_request_check(const osf_workflow *workflow, const osf_inputs *inputs, osf_configuration **configuration,
                              osf_error **err);
+
+void osf_workflow_hold_events(osf_workflow *workflow, osf_held_events *held);
 
 #endif

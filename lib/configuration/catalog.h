@@ -2,12 +2,11 @@
 #ifndef OSF_CONFIGURATION_CATALOG_H
 #define OSF_CONFIGURATION_CATALOG_H
 
+#include "lib/kernel/catalog.h"
 #include "lib/kernel/definition.h"
 #include "lib/kernel/engine.h"
 
 #include <osflow/sys/factory.h>
-
-typedef struct osf_catalog osf_catalog;
 
 /* NULL when out of memory. */
 osf_catalog *osf_catalog_new(const osf_engine *engine);
@@ -18,19 +17,6 @@ osf_status osf_catalog_add_factory(osf_catalog *catalog, osf_factory *factory);
 
 /* The engine has another store now. */
 void osf_catalog_forget_versions(osf_catalog *catalog);
-
-/*
- * These hand out a reference, to be given back with osf_definition_release(). They are on the path of every
- * command. `store` is the command's: the configuration's own, or one joined to the application's transaction.
- */
-
-/* The newest good version of `name`. OSF_ENOTFOUND, with the names that exist, if no factory has it. */
-osf_status osf_catalog_newest(osf_catalog *catalog, osf_store *store, const char *name,
-                              const osf_definition **definition, osf_error **err);
-
-/* That very version, from the store if need be, whether or not a factory still has the name. */
-osf_status osf_catalog_version(osf_catalog *catalog, osf_store *store, const char *name, int64_t version,
-                               const osf_definition **definition, osf_error **err);
 
 /* Append the names of all workflows, sorted, as text in `arena`. */
 osf_status osf_catalog_names(osf_catalog *catalog, osf_arena *arena, osf_array *names, osf_error **err);

@@ -131,7 +131,7 @@ osf_status osf_open_store(osf_configuration *configuration, osf_arena *scratch, 
     if (replaced)
         replaced->type->close(replaced);
     configuration->engine.store = store;
-    osf_catalog_forget_versions(configuration->catalog);
+    osf_catalog_forget_versions(configuration->engine.catalog);
     return OSF_OK;
 }
 
@@ -147,7 +147,7 @@ osf_status osf_open_factory(osf_configuration *configuration, osf_arena *scratch
     const osf_factory_class *type = found;
     OSF_TRY(osf_properties_check(properties, type->keys, title, err));
     OSF_TRY(type->open(properties, &factory, err));
-    return osf_catalog_add_factory(configuration->catalog, factory);
+    return osf_catalog_add_factory(configuration->engine.catalog, factory);
 }
 
 static osf_status open_from_code(osf_open_fn open, osf_configuration *configuration, const char *class_name,

@@ -22,8 +22,8 @@ static osf_status set_up(osf_configuration *configuration, osf_error **err)
 {
     OSF_TRY(osf_engine_init(&configuration->engine));
     OSF_TRY(osf_builtin_handlers_add(configuration->engine.registry));
-    configuration->catalog = osf_catalog_new(&configuration->engine);
-    return configuration->catalog ? osf_configuration_set_store(configuration, "memory", NULL, err) : OSF_ENOMEM;
+    configuration->engine.catalog = osf_catalog_new(&configuration->engine);
+    return configuration->engine.catalog ? osf_configuration_set_store(configuration, "memory", NULL, err) : OSF_ENOMEM;
 }
 
 static osf_status keep_if_ok(osf_configuration **configuration, osf_status status, osf_error **err)
@@ -61,7 +61,7 @@ void osf_configuration_free(osf_configuration *configuration)
         return;
 
     osf_store *store = configuration->engine.store;
-    osf_catalog_free(configuration->catalog);
+    osf_catalog_free(configuration->engine.catalog);
     osf_engine_release(&configuration->engine);
     if (store)
         store->type->close(store);
@@ -127,7 +127,7 @@ osf_status osf_configuration_define(osf_configuration *configuration, const char
     OSF_TRY(check_name(configuration, "workflow", name, err));
     if (!source)
         return missing(err, "the source of the definition");
-    return osf_error_end(err, osf_catalog_define(configuration->catalog, name, (osf_span){source, size}, err));
+    return osf_error_end(err, osf_catalog_define(configuration->engine.catalog, name, (osf_span){source, size}, err));
 }
 
 osf_status osf_configuration_reload(osf_configuration *configuration, osf_error **err)
@@ -135,13 +135,13 @@ osf_status osf_configuration_reload(osf_configuration *configuration, osf_error 
     osf_error_begin(err);
     if (!configuration)
         return missing(err, "the configuration");
-    return osf_error_end(err, osf_catalog_reload(configuration->catalog, err));
+    return osf_error_end(err, osf_catalog_reload(configuration->engine.catalog, err));
 }
 
 osf_status osf_configuration_verify(osf_configuration *configuration, const char *name, osf_error **err)
 {
     OSF_TRY(check_name(configuration, "workflow", name, err));
-    return osf_error_end(err, osf_catalog_verify(configuration->catalog, name, err));
+    return osf_error_end(err, osf_catalog_verify(configuration->engine.catalog, name, err));
 }
 
 bool osf_configuration_is_durable(const osf_configuration *configuration)

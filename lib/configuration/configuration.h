@@ -6,7 +6,6 @@
 
 struct osf_configuration {
     osf_engine engine;
-    struct osf_catalog *catalog;
 
     /* Set-up, which one thread does. */
     osf_arena arena;

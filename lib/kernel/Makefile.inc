@@ -2,20 +2,31 @@ libcore_la_SOURCES += \
 	lib/kernel/agenda.c \
 	lib/kernel/agenda.h \
 	lib/kernel/arguments.c \
+	lib/kernel/catalog.h \
 	lib/kernel/context.c \
 	lib/kernel/context.h \
 	lib/kernel/definition.c \
 	lib/kernel/definition.h \
 	lib/kernel/engine.c \
 	lib/kernel/engine.h \
+	lib/kernel/events.c \
+	lib/kernel/events.h \
 	lib/kernel/failure.h \
 	lib/kernel/history.c \
 	lib/kernel/history.h \
 	lib/kernel/ids.c \
 	lib/kernel/ids.h \
+	lib/kernel/jobs.c \
+	lib/kernel/jobs.h \
 	lib/kernel/language.h \
+	lib/kernel/load.c \
+	lib/kernel/load.h \
+	lib/kernel/process.c \
+	lib/kernel/process.h \
 	lib/kernel/registry.c \
 	lib/kernel/registry.h \
+	lib/kernel/tasks.c \
+	lib/kernel/tasks.h \
 	lib/kernel/tokens.c \
 	lib/kernel/tokens.h \
 	lib/kernel/transients.c \

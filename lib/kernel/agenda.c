@@ -3,6 +3,7 @@
 typedef struct osf_operation {
     struct osf_operation *next;
     osf_operation_fn run;
+    osf_process *process;
     osf_token *token;
     const void *data;
 } osf_operation;
@@ -17,7 +18,7 @@ osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *t
         agenda->spare = operation->next;
     else if (!(operation = osf_arena_take(context->arena, sizeof *operation)))
         return OSF_ENOMEM;
-    *operation = (osf_operation){*link, run, token, data};
+    *operation = (osf_operation){*link, run, context->process, token, data};
     *link = agenda->last_added = operation;
     return OSF_OK;
 }
@@ -57,6 +58,9 @@ osf_status osf_agenda_drain(osf_context *context)
         agenda->last_added = NULL;
         operation->next = agenda->spare;
         agenda->spare = operation;
+        context->process = operation->process;
+        context->token = operation->token;
+        context->task = NULL;
         OSF_TRY(operation->run(context, operation->token, operation->data));
         OSF_TRY(context->status);
     }

@@ -11,6 +11,10 @@ enum { OSF_OPERATIONS_MAX = 1000000 };
 
 typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, const void *data);
 
+/*
+ * `run` gets the instance in hand now, with the variables of `token` in scope. By then the token may have ended, and
+ * the instance too.
+ */
 osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
 
 /* Schedule the behaviour of the activity that `transition` leads to. */

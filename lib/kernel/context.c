@@ -65,6 +65,27 @@ osf_status osf_context_reject(osf_context *context, const char *field, const cha
     return context->status;
 }
 
+osf_status osf_context_check_name(osf_context *context, const char *subject, const char *name)
+{
+    osf_status status;
+    const char *flaw = name && *name ? osf_name_flaw(name, &status) : NULL;
+
+    return flaw ? osf_context_fail(context, status, "%s %s", subject, flaw) : OSF_OK;
+}
+
+const char *osf_context_recover(osf_context *context)
+{
+    const char *cause = context->error ? osf_error_cause(context->error) : "a handler failed";
+
+    if ((context->status != OSF_EHANDLER && context->status != OSF_EINPUT) ||
+        osf_arena_keep(context->arena, cause, &cause) != OSF_OK)
+        return NULL;
+    osf_error_free(context->error);
+    context->error = NULL;
+    context->status = OSF_OK;
+    return cause;
+}
+
 osf_status osf_context_lose_race(osf_context *context)
 {
     context->lost_race = context->status == OSF_OK;
@@ -74,13 +95,13 @@ osf_status osf_context_lose_race(osf_context *context)
 
 osf_status osf_context_confirm(osf_context *context)
 {
-    const osf_process *process = context->process;
     osf_span image;
 
     if (!context->unconfirmed || context->status != OSF_OK)
         return context->status;
     context->unconfirmed = false;
 
+    const osf_process *process = context->processes.items[0];
     osf_status status =
         context->store->type->load(context->store, process->instance.entry.id, context->arena, &image, &context->error);
     if (status == OSF_ENOTFOUND ||

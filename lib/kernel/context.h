@@ -16,6 +16,9 @@ typedef struct osf_process {
     osf_instance instance;
     osf_change change;
     const osf_definition *definition; /* referenced until the command ends */
+    void *language_state;             /* for this command */
+    struct osf_seat *seat;            /* taken for it, unless it is the command's first */
+    struct osf_process *next;         /* in a result that outlives the command */
 } osf_process;
 
 /* Inputs and transient variables: the caller's own map until something writes to it. */
@@ -39,15 +42,22 @@ struct osf_context {
     const osf_caller *caller;
     osf_time now;
 
-    osf_process *process;
+    osf_array processes;   /* of osf_process: all that the command has in hand, its own first */
+    osf_process *process;  /* the one being worked on */
+    osf_token *token;      /* whose variables are in scope, or NULL */
+    osf_task_record *task; /* likewise */
     osf_agenda agenda;
+    osf_array events; /* of osf_event, if anybody listens */
+    bool changes;     /* the command is to be committed */
+    bool is_joined;   /* to the application's transaction */
 
     const osf_map *inputs; /* as the caller gave them */
     osf_transients transients;
     const char *comment; /* until a history row takes it */
     int action_id;
     int step_id;
-    void *language_state;
+    osf_token *made;      /* by the action under way */
+    osf_value next_owner; /* text, or false for nobody; null unless it was set */
 
     osf_status status; /* the first failure */
     osf_error *error;
@@ -58,6 +68,12 @@ struct osf_context {
 
 /* Record a status that came with no error, or with one in context->error. Returns the command's first failure. */
 osf_status osf_context_note(osf_context *context, osf_status status);
+
+/* Fail unless `name`, which `subject` describes, is NULL, empty or fit to be stored. */
+osf_status osf_context_check_name(osf_context *context, const char *subject, const char *name);
+
+/* If the failure is a handler's or a script's, forget it and give its cause; otherwise NULL, and it stands. */
+const char *osf_context_recover(osf_context *context);
 
 /* Fail because another command changed the instance first. */
 osf_status osf_context_lose_race(osf_context *context);

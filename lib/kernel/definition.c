@@ -1,5 +1,7 @@
 #include "lib/kernel/definition.h"
 
+#include <inttypes.h>
+
 osf_definition *osf_definition_new(const char *name, const char *file)
 {
     osf_definition *definition = osf_heap_new(sizeof *definition);
@@ -7,7 +9,9 @@ osf_definition *osf_definition_new(const char *name, const char *file)
     if (!definition)
         return NULL;
     definition->by_key = osf_map_new(&definition->arena);
-    if (definition->by_key && osf_arena_keep(&definition->arena, name, &definition->descriptor.name) == OSF_OK &&
+    definition->parts = osf_map_new(&definition->arena);
+    if (definition->by_key && definition->parts &&
+        osf_arena_keep(&definition->arena, name, &definition->descriptor.name) == OSF_OK &&
         osf_arena_keep(&definition->arena, file, &definition->descriptor.file) == OSF_OK)
         return definition;
     osf_definition_free(definition);
@@ -30,6 +34,27 @@ osf_status osf_definition_add(osf_definition *definition, osf_activity *activity
 const osf_activity *osf_definition_activity(const osf_definition *definition, const char *key)
 {
     return osf_map_pointer(definition->by_key, key);
+}
+
+/* Counted within the owner, so that keys stay the same in a later version that changes other activities. */
+osf_status osf_definition_add_part(osf_definition *definition, const osf_activity *owner, const char *kind,
+                                   const void *part, const char **key)
+{
+    const char *counter = osf_arena_format(&definition->arena, "#%s of %s", kind, owner ? owner->key : "");
+    int64_t number = osf_value_int(osf_map_get(definition->parts, counter), 0) + 1;
+
+    *key = osf_arena_format(&definition->arena, "%s %" PRId64 " of %s", kind, number, owner ? owner->key : "");
+    if (!counter || !*key)
+        return OSF_ENOMEM;
+    OSF_TRY(osf_map_put(definition->parts, counter, osf_int(number)));
+    return osf_map_put_pointer(definition->parts, *key, part);
+}
+
+const void *osf_definition_part(const osf_definition *definition, const char *kind, const char *key)
+{
+    size_t size = strlen(kind);
+
+    return key && strncmp(key, kind, size) == 0 && key[size] == ' ' ? osf_map_pointer(definition->parts, key) : NULL;
 }
 
 void osf_definition_retain(const osf_definition *definition)

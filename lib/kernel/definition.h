@@ -15,22 +15,30 @@ typedef struct osf_language osf_language;
 typedef struct osf_transition {
     const char *name;
     int line;
-    const osf_activity *from; /* NULL for one that starts an instance or may be taken from anywhere */
-    const osf_activity *to;   /* NULL for one that stays where it is or ends the instance */
-    const void *data;         /* the language's own */
+    const osf_activity *from;        /* NULL for one that starts an instance or may be taken from anywhere */
+    const struct osf_formula *guard; /* or NULL */
+    const osf_activity *to;          /* NULL for one that stays where it is or ends the instance */
+    const void *data;                /* the language's own */
 } osf_transition;
 
 /* What a caller asks of a waiting token. */
 typedef struct osf_signal {
-    int id;           /* an action's id, or OSF_NO_ID */
-    const char *name; /* an action's name, or NULL */
+    int id;            /* an action's id, or OSF_NO_ID */
+    const char *name;  /* of an action or a transition, or NULL */
+    const char *token; /* the path of the token, or NULL */
+    const char *at;    /* the name of its activity, or NULL */
 } osf_signal;
 
-/* What an activity does. Neither function moves a token on by calling the next: it schedules that. */
+struct osf_process;
+
+/* What an activity does. None of these moves a token on by calling the next: it schedules that. */
 typedef struct osf_behaviour {
     const char *kind; /* "step", "split", "join"... */
     osf_status (*execute)(osf_context *context, osf_token *token, const osf_transition *arrival);
-    osf_status (*signal)(osf_context *context, osf_token *token, const osf_signal *signal); /* NULL if none waits */
+    osf_status (*signal)(osf_context *context, osf_token *token, const osf_signal *signal); /* NULL if it takes none */
+
+    /* For an activity that calls a sub-process: that has completed. */
+    osf_status (*resume)(osf_context *context, osf_token *token, struct osf_process *child);
 } osf_behaviour;
 
 struct osf_activity {
@@ -39,8 +47,9 @@ struct osf_activity {
     const char *name;
     int line;
     const osf_behaviour *behaviour;
-    osf_array transitions; /* of osf_transition, leaving it */
-    const void *data;      /* the language's own */
+    const osf_activity *parent; /* that it is nested in, or NULL */
+    osf_array transitions;      /* of osf_transition, leaving it */
+    const void *data;           /* the language's own */
 };
 
 typedef struct osf_definition {
@@ -49,6 +58,7 @@ typedef struct osf_definition {
     osf_descriptor descriptor; /* with its name, file and version */
     osf_array activities;      /* of osf_activity, in document order */
     osf_map *by_key;
+    osf_map *parts;   /* by key: what tasks and jobs are made from */
     const void *data; /* the language's own */
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */
@@ -68,6 +78,13 @@ void osf_definition_free(osf_definition *definition);
 osf_status osf_definition_add(osf_definition *definition, osf_activity *activity);
 
 const osf_activity *osf_definition_activity(const osf_definition *definition, const char *key);
+
+/* Give a part of `owner`, such as a "timer", a key by which a stored task or job finds it again. */
+osf_status osf_definition_add_part(osf_definition *definition, const osf_activity *owner, const char *kind,
+                                   const void *part, const char **key);
+
+/* NULL if there is none of that kind. */
+const void *osf_definition_part(const osf_definition *definition, const char *kind, const char *key);
 
 /* Take a reference. The caller holds one already, or a lock that keeps the catalog from freeing the definition. */
 void osf_definition_retain(const osf_definition *definition);

@@ -5,6 +5,7 @@
 #include "lib/kernel/registry.h"
 
 #include <osflow/sys/plugin.h>
+#include <osflow/sys/record.h>
 
 typedef struct osf_engine {
     osf_store *store; /* its configuration opens and closes it */
@@ -13,6 +14,8 @@ typedef struct osf_engine {
     void *clock_data;
     osf_resolver_fn resolver; /* or NULL */
     void *resolver_data;
+    struct osf_catalog *catalog; /* its configuration makes and frees it */
+    osf_array listeners;         /* of osf_listener */
     struct osf_turns *turns;
     struct osf_id_source *ids;
 } osf_engine;

@@ -22,7 +22,7 @@ osf_status osf_history_add(osf_context *context, osf_history_row *row)
 
     row->sequence = ++process->instance.history_count;
     row->ended = context->now;
-    if (row->caller == context->caller->name) {
+    if (context->comment && row->caller == context->caller->name && process == context->processes.items[0]) {
         row->comment = context->comment;
         context->comment = NULL;
     }
@@ -70,6 +70,7 @@ const osf_step *osf_history_view(osf_context *context, const osf_history_row *ro
 {
     const osf_definition *definition = context->process->definition;
     const osf_activity *activity = osf_definition_activity(definition, row->activity);
+    const char *(*name_action)(const osf_definition *, const char *) = definition->language->action_name;
     osf_step *view = osf_arena_take(context->arena, sizeof *view);
 
     if (!view) {
@@ -89,8 +90,8 @@ const osf_step *osf_history_view(osf_context *context, const osf_history_row *ro
         .previous = row->previous.items,
         .sequence = row->sequence,
         .ended = row->ended,
-        .action_id = number_in(row->action),
-        .action_name = row->action ? definition->language->action_name(definition, row->action) : NULL,
+        .action_id = name_action ? number_in(row->action) : OSF_NO_ID,
+        .action_name = row->action && name_action ? name_action(definition, row->action) : row->action,
         .caller = row->caller,
         .comment = row->comment,
     };

@@ -4,6 +4,8 @@
 
 #include "lib/kernel/definition.h"
 
+#include <osflow/sys/record.h>
+
 struct osf_xml;
 struct osf_registry;
 
@@ -25,21 +27,34 @@ struct osf_language {
     /* Whether an instance moves by itself to the newest version that has all its current activities. */
     bool follows_newest;
 
-    osf_status (*can_start)(osf_context *context, const osf_signal *signal, bool *allowed);
+    /* Whether its tokens are known by paths of their names. */
+    bool names_tokens;
+
+    /* Make the first token of a new instance, and activate it. */
     osf_status (*start)(osf_context *context, const osf_signal *signal);
 
     /* Find the token that `signal` is for and deliver it. */
     osf_status (*signal)(osf_context *context, const osf_signal *signal);
+
+    /* The rest may be NULL. */
+
+    osf_status (*can_start)(osf_context *context, const osf_signal *signal, bool *allowed);
     osf_status (*trigger)(osf_context *context, int id);
+
+    /* End a task, which the caller may do, and carry on. signal->name is its outcome. */
+    osf_status (*complete)(osf_context *context, osf_task_record *task, const osf_signal *signal);
+
+    /* Run a timer or async job, which has been taken off the instance. */
+    osf_status (*run_job)(osf_context *context, osf_job_record *job);
 
     /* These append to an array in the context's arena: osf_action items, and names. */
     osf_status (*actions)(osf_context *context, osf_array *actions);
     osf_status (*permissions)(osf_context *context, osf_array *names);
 
-    /* The name of the action that a history row holds as `key`, or NULL. */
+    /* The name of the action that a history row holds as `key`, or NULL. Without this, the key is the name. */
     const char *(*action_name)(const osf_definition *definition, const char *key);
 
-    /* End what still waits in an instance that is being killed or completed from outside. */
+    /* An instance is being killed or completed from outside. The kernel ends what is left afterwards. */
     osf_status (*stop)(osf_context *context);
 };
 

@@ -1,45 +1,81 @@
 #include "lib/kernel/tokens.h"
 
 #include "lib/basics/text.h"
+#include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/jobs.h"
+#include "lib/kernel/process.h"
+#include "lib/kernel/variables.h"
 
-static osf_status check_text(osf_context *context, const char *what, const char *text)
-{
-    osf_status status;
-    const char *flaw = text && *text ? osf_name_flaw(text, &status) : NULL;
-
-    return flaw ? osf_context_fail(context, status, "the %s of a step %s", what, flaw) : OSF_OK;
-}
-
-osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
+static osf_status add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
 {
     osf_instance *instance = &context->process->instance;
 
     if (instance->tokens.count >= OSF_TOKENS_MAX)
         return osf_context_fail_at(context, OSF_ELIMIT, activity->line,
                                    "an instance can be in at most %d places at once", OSF_TOKENS_MAX);
-    OSF_TRY(check_text(context, "status", draft->status));
-    OSF_TRY(check_text(context, "owner", draft->owner));
-
-    osf_token *added = osf_arena_take(context->arena, sizeof *added);
-    if (!added)
+    OSF_TRY(osf_context_check_name(context, "the status of a step", draft->status));
+    OSF_TRY(osf_context_check_name(context, "the owner of a step", draft->owner));
+    OSF_TRY(osf_context_check_name(context, "the name of a token", draft->name));
+    if (!(*token = osf_arena_take(context->arena, sizeof **token)))
         return OSF_ENOMEM;
-    *added = *draft;
-    added->id = ++instance->last_key;
-    added->at = activity;
-    added->activity = activity->key;
-    added->started = context->now;
-    *token = added;
-    return osf_array_add(&instance->tokens, context->arena, added);
+    **token = *draft;
+    (*token)->id = ++instance->last_key;
+    (*token)->at = activity;
+    (*token)->activity = activity->key;
+    return osf_array_add(&instance->tokens, context->arena, *token);
 }
 
-static osf_status record_stay(osf_context *context, const osf_token *token, osf_ending ending)
+static osf_status begin_stay(osf_context *context, osf_token *token)
 {
-    osf_history_row *row = osf_arena_take(context->arena, sizeof *row);
+    token->started = context->now;
+    token->view = NULL;
+    return osf_has_listeners(context) ? osf_event_add(context, OSF_EVENT_ENTERED, osf_token_view(context, token))
+                                      : OSF_OK;
+}
 
+osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
+{
+    OSF_TRY(add(context, activity, draft, token));
+    context->made = *token;
+    if (context->next_owner.type != OSF_NULL)
+        (*token)->owner = osf_value_text(context->next_owner);
+    context->next_owner.type = OSF_NULL;
+    return begin_stay(context, *token);
+}
+
+osf_status osf_token_branch(osf_context *context, osf_token *parent, const char *name, osf_token **child)
+{
+    return add(context, parent->at, &(osf_token){.parent = parent->id, .name = name}, child);
+}
+
+osf_status osf_context_set_owner(osf_context *context, const char *owner)
+{
+    osf_token *made = context->made;
+
+    OSF_TRY(osf_context_check_name(context, "the owner of a step", owner));
+    OSF_TRY(osf_context_note(context, osf_arena_keep(context->arena, owner && *owner ? owner : NULL, &owner)));
+    if (!made) {
+        context->next_owner = owner ? osf_text(owner) : osf_bool(false);
+        return OSF_OK;
+    }
+    made->owner = owner;
+    if (made->view)
+        ((osf_step *)made->view)->owner = owner;
+    return OSF_OK;
+}
+
+static osf_status end_stay(osf_context *context, osf_token *token, osf_ending ending)
+{
+    if (token->called)
+        OSF_TRY(osf_process_abandon(context, token));
+    if (!token->started && token->parent)
+        return OSF_OK;
+
+    osf_history_row *row = osf_arena_take(context->arena, sizeof *row);
     if (!row)
         return OSF_ENOMEM;
-    OSF_TRY(check_text(context, "old status", ending.status));
+    OSF_TRY(osf_context_check_name(context, "the old status of a step", ending.status));
     *row = (osf_history_row){
         .kind = OSF_HISTORY_STEP,
         .token = token->id,
@@ -52,19 +88,50 @@ static osf_status record_stay(osf_context *context, const osf_token *token, osf_
         .due = token->due,
         .previous = token->previous,
     };
-    return osf_history_add(context, row);
+    OSF_TRY(osf_history_add(context, row));
+    return osf_has_listeners(context) ? osf_event_add(context, OSF_EVENT_LEFT, osf_history_view(context, row)) : OSF_OK;
 }
 
-osf_status osf_token_end(osf_context *context, const osf_token *token, osf_ending ending)
+osf_status osf_token_move(osf_context *context, osf_token *token, const osf_activity *to, const char *via)
+{
+    OSF_TRY(osf_context_check_name(context, "the name of a transition", via));
+    OSF_TRY(end_stay(context, token, (osf_ending){.action = via, .caller = context->caller->name}));
+    token->at = to;
+    token->activity = to->key;
+    return begin_stay(context, token);
+}
+
+static osf_status retire(osf_context *context, osf_token *token, osf_ending ending)
+{
+    token->flags |= OSF_TOKEN_ENDED;
+    if (context->process->instance.jobs.count > 0)
+        osf_jobs_cancel(context, (osf_job_filter){.token = token->id});
+    if (token->variables.count > 0)
+        OSF_TRY(osf_variables_close(context, &token->variables));
+    return end_stay(context, token, ending);
+}
+
+/* Descendants are younger, so one pass from the token on finds them all. */
+osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending ending)
 {
     osf_array *tokens = &context->process->instance.tokens;
+    size_t first;
 
-    for (uint32_t i = 0; i < tokens->count; i++) {
-        if (tokens->items[i] == token) {
-            osf_array_remove(tokens, i);
-            return record_stay(context, token, ending);
-        }
+    if (!osf_array_find_id(tokens, token->id, &first))
+        return OSF_OK;
+    OSF_TRY(retire(context, token, ending));
+    for (size_t i = first + 1; i < tokens->count; i++) {
+        osf_token *other = tokens->items[i];
+        const osf_token *parent = other->parent >= token->id ? osf_token_parent(context, other) : NULL;
+        if (parent && osf_token_has_ended(parent))
+            OSF_TRY(retire(context, other, (osf_ending){0}));
     }
+
+    size_t kept = first;
+    for (size_t i = first + 1; i < tokens->count; i++)
+        if (!osf_token_has_ended(tokens->items[i]))
+            tokens->items[kept++] = tokens->items[i];
+    tokens->count = (uint32_t)kept;
     return OSF_OK;
 }
 
@@ -72,10 +139,47 @@ osf_status osf_tokens_end(osf_context *context, osf_ending ending)
 {
     osf_array *tokens = &context->process->instance.tokens;
 
-    OSF_EACH (const osf_token, token, *tokens)
-        OSF_TRY(record_stay(context, token, ending));
+    OSF_EACH (osf_token, token, *tokens)
+        OSF_TRY(retire(context, token, ending));
     tokens->count = 0;
     return OSF_OK;
+}
+
+bool osf_token_is_within(const osf_context *context, const osf_token *token, const osf_token *ancestor)
+{
+    while (token && token->id > ancestor->id)
+        token = osf_token_parent(context, token);
+    return token == ancestor;
+}
+
+osf_status osf_token_children(osf_context *context, const osf_token *parent, osf_array *children)
+{
+    OSF_EACH (const osf_token, token, context->process->instance.tokens)
+        if (token->parent == parent->id)
+            OSF_TRY(osf_array_add(children, context->arena, token));
+    return OSF_OK;
+}
+
+const char *osf_token_path(osf_context *context, const osf_token *token)
+{
+    size_t size = 0;
+
+    for (const osf_token *at = token; at && at->parent; at = osf_token_parent(context, at))
+        size += 1 + (at->name ? strlen(at->name) : 0);
+    if (size == 0)
+        return "/";
+
+    char *path = osf_arena_take(context->arena, size + 1);
+    if (!path)
+        return NULL;
+    path[size] = '\0';
+    for (const osf_token *at = token; at && at->parent; at = osf_token_parent(context, at)) {
+        size_t name_size = at->name ? strlen(at->name) : 0;
+        size -= name_size + 1;
+        path[size] = '/';
+        memcpy(path + size + 1, at->name ? at->name : "", name_size);
+    }
+    return path;
 }
 
 const osf_step *osf_token_view(osf_context *context, osf_token *token)
@@ -83,8 +187,10 @@ const osf_step *osf_token_view(osf_context *context, osf_token *token)
     if (token->view)
         return token->view;
 
+    bool has_path = context->process->definition->language->names_tokens;
+    const char *path = has_path ? osf_token_path(context, token) : NULL;
     osf_step *view = osf_arena_take(context->arena, sizeof *view);
-    if (!view) {
+    if (!view || (has_path && !path)) {
         osf_context_note(context, OSF_ENOMEM);
         return NULL;
     }
@@ -92,6 +198,7 @@ const osf_step *osf_token_view(osf_context *context, osf_token *token)
         .id = token->id,
         .step_id = token->at->number,
         .name = token->at->name,
+        .token = path,
         .status = token->status,
         .owner = token->owner,
         .started = token->started,
@@ -109,15 +216,4 @@ const osf_step *osf_context_current_step(osf_context *context, size_t index)
     const osf_array *tokens = &context->process->instance.tokens;
 
     return index < tokens->count ? osf_token_view(context, tokens->items[index]) : NULL;
-}
-
-void osf_process_set_state(osf_context *context, osf_state state)
-{
-    osf_instance *instance = &context->process->instance;
-
-    instance->entry.state = state;
-    if (osf_state_is_final(state)) {
-        instance->entry.ended = context->now;
-        instance->recalled.count = 0;
-    }
 }

@@ -1,4 +1,4 @@
-/* The tokens of the instance in hand. */
+/* The tree of tokens of the instance in hand. A token that has ended stays readable until the command ends. */
 #ifndef OSF_KERNEL_TOKENS_H
 #define OSF_KERNEL_TOKENS_H
 
@@ -6,8 +6,11 @@
 
 enum { OSF_TOKENS_MAX = 20000 };
 
-/* Add a token at `activity`. `draft` has its status, owner, due date and previous stays, which must last. */
+/* Add a token at `activity`, from a `draft` whose text lasts for the command. */
 osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token);
+
+/* Add a child where `parent` is. It has no stay there of its own. `name` may be NULL. */
+osf_status osf_token_branch(osf_context *context, osf_token *parent, const char *name, osf_token **child);
 
 /* How a stay ended. */
 typedef struct osf_ending {
@@ -16,21 +19,41 @@ typedef struct osf_ending {
     const char *caller;
 } osf_ending;
 
-/* Move a live token into the history. It stays readable until the command ends. */
-osf_status osf_token_end(osf_context *context, const osf_token *token, osf_ending ending);
+/* End the token's stay, by the transition `via` (or NULL), and begin one at `to`. Its sub-process is killed. */
+osf_status osf_token_move(osf_context *context, osf_token *token, const osf_activity *to, const char *via);
+
+/* End a token with its descendants, and their jobs and sub-processes. Their tasks are left open. */
+osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending ending);
 
 /* End them all, oldest first. */
 osf_status osf_tokens_end(osf_context *context, osf_ending ending);
 
+static inline bool osf_token_has_ended(const osf_token *token)
+{
+    return token->flags & OSF_TOKEN_ENDED;
+}
+
+/* The live token with that id, or NULL. */
+static inline osf_token *osf_token_find(const osf_context *context, int64_t id)
+{
+    return id ? osf_array_find_id(&context->process->instance.tokens, id, NULL) : NULL;
+}
+
+static inline osf_token *osf_token_parent(const osf_context *context, const osf_token *token)
+{
+    return osf_token_find(context, token->parent);
+}
+
+/* Whether `token` is `ancestor` or below it. */
+bool osf_token_is_within(const osf_context *context, const osf_token *token, const osf_token *ancestor);
+
+/* Append the live children of `parent`, oldest first. */
+osf_status osf_token_children(osf_context *context, const osf_token *parent, osf_array *children);
+
+/* "/" for a token with no parent, and below it "/a/b"; NULL when out of memory. */
+const char *osf_token_path(osf_context *context, const osf_token *token);
+
 /* A token as users see it; NULL when out of memory, which fails the command. */
 const osf_step *osf_token_view(osf_context *context, osf_token *token);
-
-/* Put the instance into `state`, noting the time if that ends it. */
-void osf_process_set_state(osf_context *context, osf_state state);
-
-static inline bool osf_state_is_final(osf_state state)
-{
-    return state == OSF_KILLED || state == OSF_COMPLETED;
-}
 
 #endif

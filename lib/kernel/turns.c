@@ -1,9 +1,10 @@
 #include "lib/kernel/turns.h"
 
 #include <pthread.h>
+#include <time.h>
 
 /* The count is prime, so that threads working through blocks of ids do not keep meeting. */
-enum { SEAT_COUNT = 4093, LARGEST_REMEMBERED = 16 * 1024 };
+enum { SEAT_COUNT = 4093, LARGEST_REMEMBERED = 16 * 1024, BRIEF_WAIT_NS = 200 * 1000 * 1000 };
 
 struct osf_seat {
     pthread_mutex_t lock; /* guards the rest */
@@ -35,11 +36,30 @@ void osf_turns_free(osf_turns *turns)
     osf_heap_free(turns);
 }
 
-osf_seat *osf_seat_take(osf_turns *turns, osf_id id, bool wait)
+static int lock_briefly(pthread_mutex_t *lock)
+{
+    struct timespec deadline;
+
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_nsec += BRIEF_WAIT_NS;
+    deadline.tv_sec += deadline.tv_nsec / 1000000000;
+    deadline.tv_nsec %= 1000000000;
+    return pthread_mutex_timedlock(lock, &deadline);
+}
+
+osf_seat *osf_seat_take(osf_turns *turns, osf_id id, osf_patience patience)
 {
     osf_seat *seat = &turns->seats[(uint64_t)id % SEAT_COUNT];
+    int failure = patience == OSF_WAIT_ALWAYS  ? pthread_mutex_lock(&seat->lock)
+                  : patience == OSF_WAIT_NEVER ? pthread_mutex_trylock(&seat->lock)
+                                               : lock_briefly(&seat->lock);
 
-    return (wait ? pthread_mutex_lock(&seat->lock) : pthread_mutex_trylock(&seat->lock)) == 0 ? seat : NULL;
+    return failure ? NULL : seat;
+}
+
+bool osf_seat_is_shared(osf_id one, osf_id other)
+{
+    return (uint64_t)one % SEAT_COUNT == (uint64_t)other % SEAT_COUNT;
 }
 
 void osf_seat_leave(osf_seat *seat)

@@ -13,8 +13,13 @@ typedef struct osf_seat osf_seat;
 osf_turns *osf_turns_new(void);
 void osf_turns_free(osf_turns *turns);
 
-/* Take the seat of `id`. Without `wait`, NULL if it is taken. */
-osf_seat *osf_seat_take(osf_turns *turns, osf_id id, bool wait);
+/* Only a thread that holds no other seat may wait for long. */
+typedef enum osf_patience { OSF_WAIT_NEVER, OSF_WAIT_BRIEFLY, OSF_WAIT_ALWAYS } osf_patience;
+
+/* Take the seat of `id`; NULL if patience ran out. */
+osf_seat *osf_seat_take(osf_turns *turns, osf_id id, osf_patience patience);
+
+bool osf_seat_is_shared(osf_id one, osf_id other);
 
 /* The rest do nothing with a NULL seat. */
 void osf_seat_leave(osf_seat *seat);

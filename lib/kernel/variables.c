@@ -1,11 +1,29 @@
 #include "lib/kernel/variables.h"
 
 #include "lib/basics/text.h"
+#include "lib/kernel/tokens.h"
 
-static osf_variable *find(const osf_context *context, const char *name, size_t *index)
+static osf_variable *find(const osf_array *scope, const char *name, size_t *index)
 {
-    return name ? osf_array_search(&context->process->instance.variables, offsetof(osf_variable, name), name, index)
-                : NULL;
+    return name ? osf_array_search(scope, offsetof(osf_variable, name), name, index) : NULL;
+}
+
+bool osf_variables_have(const osf_array *scope, const char *name)
+{
+    size_t index;
+
+    return scope->count > 0 && find(scope, name, &index);
+}
+
+/* The innermost scope in hand that has `name`, or else the instance's. */
+static osf_array *scope_of(const osf_context *context, const char *name)
+{
+    if (context->task && osf_variables_have(&context->task->variables, name))
+        return &context->task->variables;
+    for (osf_token *token = context->token; token; token = osf_token_parent(context, token))
+        if (osf_variables_have(&token->variables, name))
+            return &token->variables;
+    return &context->process->instance.variables;
 }
 
 /* The place of `key` among the values that this command has written, or their count. */
@@ -43,22 +61,26 @@ static osf_status read_variable(osf_context *context, const osf_variable *variab
     return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
 }
 
-osf_value osf_context_variable(osf_context *context, const char *name)
+osf_status osf_variables_get(osf_context *context, const osf_array *scope, const char *name, osf_value *value)
 {
     size_t index;
-    const osf_variable *variable = find(context, name, &index);
-    osf_value value;
+    const osf_variable *variable = find(scope, name, &index);
 
-    if (!variable || osf_context_note(context, read_variable(context, variable, &value)) != OSF_OK)
-        return osf_null();
-    return value;
+    *value = osf_null();
+    return variable ? read_variable(context, variable, value) : OSF_OK;
+}
+
+osf_value osf_context_variable(osf_context *context, const char *name)
+{
+    osf_value value;
+    osf_status status = osf_variables_get(context, scope_of(context, name), name, &value);
+
+    return osf_context_note(context, status) == OSF_OK ? value : osf_null();
 }
 
 bool osf_context_has_variable(const osf_context *context, const char *name)
 {
-    size_t index;
-
-    return find(context, name, &index) != NULL;
+    return osf_variables_have(scope_of(context, name), name);
 }
 
 const char *osf_context_variable_name(const osf_context *context, size_t index)
@@ -113,7 +135,7 @@ static osf_status assign(osf_context *context, osf_variable *variable, osf_value
     return OSF_OK;
 }
 
-static osf_status write_variable(osf_context *context, const char *name, osf_value value)
+osf_status osf_variables_set(osf_context *context, osf_array *scope, const char *name, osf_value value)
 {
     osf_status status;
     const char *flaw;
@@ -124,40 +146,52 @@ static osf_status write_variable(osf_context *context, const char *name, osf_val
     if ((flaw = osf_value_flaw(value, &status)))
         return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
 
-    osf_variable *variable = find(context, name, &index);
+    osf_variable *variable = find(scope, name, &index);
     if (!variable) {
         if (!(variable = osf_arena_take(context->arena, sizeof *variable)))
             return OSF_ENOMEM;
         *variable = (osf_variable){0};
         OSF_TRY(osf_arena_keep(context->arena, name, &variable->name));
-        OSF_TRY(osf_array_insert(&context->process->instance.variables, context->arena, index, variable));
+        OSF_TRY(osf_array_insert(scope, context->arena, index, variable));
     }
     return assign(context, variable, value);
 }
 
 osf_status osf_context_set_variable(osf_context *context, const char *name, osf_value value)
 {
-    return osf_context_note(context, write_variable(context, name, value));
+    return osf_context_note(context, osf_variables_set(context, scope_of(context, name), name, value));
+}
+
+osf_status osf_variables_remove(osf_context *context, osf_array *scope, const char *name)
+{
+    size_t index;
+    osf_variable *variable = find(scope, name, &index);
+
+    if (!variable)
+        return OSF_OK;
+    osf_array_remove(scope, index);
+    return drop_apart(context, variable);
 }
 
 osf_status osf_context_remove_variable(osf_context *context, const char *name)
 {
-    size_t index;
-    osf_variable *variable = find(context, name, &index);
-
-    if (!variable)
-        return context->status;
-    osf_array_remove(&context->process->instance.variables, index);
-    return osf_context_note(context, drop_apart(context, variable));
+    return osf_context_note(context, osf_variables_remove(context, scope_of(context, name), name));
 }
 
-osf_status osf_variables_read(osf_context *context, const osf_map **variables)
+osf_status osf_variables_close(osf_context *context, osf_array *scope)
+{
+    OSF_EACH (osf_variable, variable, *scope)
+        OSF_TRY(drop_apart(context, variable));
+    return OSF_OK;
+}
+
+osf_status osf_variables_read(osf_context *context, const osf_array *scope, const osf_map **variables)
 {
     osf_map *map = osf_map_new(context->arena);
 
     if (!map)
         return OSF_ENOMEM;
-    OSF_EACH (const osf_variable, variable, context->process->instance.variables) {
+    OSF_EACH (const osf_variable, variable, *scope) {
         osf_value value;
         OSF_TRY(read_variable(context, variable, &value));
         OSF_TRY(osf_map_put(map, variable->name, value));
@@ -169,6 +203,6 @@ osf_status osf_variables_read(osf_context *context, const osf_map **variables)
 osf_status osf_variables_write(osf_context *context, const osf_map *values)
 {
     for (size_t i = 0; i < osf_map_count(values); i++)
-        OSF_TRY(write_variable(context, values->entries[i].key, values->entries[i].value));
+        OSF_TRY(osf_context_set_variable(context, values->entries[i].key, values->entries[i].value));
     return OSF_OK;
 }

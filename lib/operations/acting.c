@@ -94,6 +94,53 @@ static osf_status set_variables(osf_request *request, osf_error **err)
     return osf_workflow_set_variables(request->workflow, osf_request_id(request), request->inputs, err);
 }
 
+static osf_status signal_token(osf_request *request, osf_error **err)
+{
+    return osf_workflow_signal(request->workflow, osf_request_id(request), osf_request_text(request, "token"),
+                               osf_request_text(request, "at"), osf_request_text(request, "transition"),
+                               request->inputs, err);
+}
+
+static osf_status complete(osf_request *request, osf_error **err)
+{
+    const char *name = osf_request_text(request, "task");
+    const char *via = osf_request_text(request, "transition");
+    osf_id id = osf_request_id(request);
+
+    if (name)
+        return osf_workflow_complete_named_task(request->workflow, id, name, via, request->inputs, err);
+    return osf_workflow_complete_task(request->workflow, id, osf_request_int(request, "task", 0), via, request->inputs,
+                                      err);
+}
+
+static osf_status fire(osf_request *request, osf_error **err)
+{
+    return osf_workflow_fire_job(request->workflow, osf_request_id(request), osf_request_int(request, "job", 0),
+                                 request->inputs, err);
+}
+
+static const osf_parameter transition = {
+    .name = "transition", .summary = "the transition to take, unless it is the default", .positional = true};
+
+static const osf_parameter token_path = {.name = "token", .summary = "the token's path, such as /a"};
+
+static const osf_parameter waiting_at = {.name = "at", .summary = "the activity where the token waits"};
+
+static const osf_parameter task = {.name = "task",
+                                   .summary = "the task's id or name",
+                                   .type = OSF_PARAMETER_ID_OR_NAME,
+                                   .required = true,
+                                   .positional = true,
+                                   .least = 1,
+                                   .most = INT64_MAX};
+
+static const osf_parameter job = {.name = "job",
+                                  .summary = "the job's id, unless it is the one due first",
+                                  .type = OSF_PARAMETER_INTEGER,
+                                  .positional = true,
+                                  .least = 1,
+                                  .most = INT64_MAX};
+
 static const osf_parameter initial_action = {.name = "action",
                                              .summary = "the initial action's id or name, unless there is only one",
                                              .type = OSF_PARAMETER_ID_OR_NAME,
@@ -155,6 +202,30 @@ const osf_operation osf_acting_operations[] = {
         .access = OSF_ACCESS_PARTICIPANT,
         .changes = true,
         .run = do_action,
+    },
+    {
+        .name = "signal",
+        .summary = "move a waiting token on",
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &transition, &token_path, &waiting_at),
+        .access = OSF_ACCESS_ADMINISTRATOR,
+        .changes = true,
+        .run = signal_token,
+    },
+    {
+        .name = "complete",
+        .summary = "complete a task",
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &transition),
+        .access = OSF_ACCESS_PARTICIPANT,
+        .changes = true,
+        .run = complete,
+    },
+    {
+        .name = "fire",
+        .summary = "run a timer or async job now, due or not",
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job),
+        .access = OSF_ACCESS_ADMINISTRATOR,
+        .changes = true,
+        .run = fire,
     },
     {
         .name = "trigger",

@@ -91,4 +91,6 @@ void osf_reply_entry(osf_request *request, osf_map *into, const osf_entry *entry
     osf_reply_put(request, into, "business-key", osf_text(entry->business_key));
     osf_reply_time(request, into, "started", entry->started);
     osf_reply_time(request, into, "ended", entry->ended);
+    osf_reply_put(request, into, "parent", entry->parent ? osf_int(entry->parent) : osf_null());
+    osf_reply_put(request, into, "outcome", osf_text(entry->outcome));
 }

@@ -9,6 +9,8 @@ static osf_map *put_stay(osf_request *request, osf_list *list, const osf_step *s
 
     osf_reply_number(request, row, "step", step->step_id);
     osf_reply_put(request, row, "name", osf_text(step->name));
+    if (step->token)
+        osf_reply_put(request, row, "token", osf_text(step->token));
     osf_reply_put(request, row, "status", osf_text(step->status));
     osf_reply_put(request, row, "owner", osf_text(step->owner));
     osf_reply_time(request, row, "started", step->started);
@@ -43,6 +45,52 @@ static void put_comments(osf_request *request, const osf_comments *comments)
     }
 }
 
+static void put_candidates(osf_request *request, osf_map *row, const osf_task *task)
+{
+    const osf_list *lists[] = {task->candidate_users, task->candidate_groups};
+    osf_map *seen = osf_map_new(request->arena);
+    osf_list *all = osf_reply_list(request, row, "candidates");
+
+    for (size_t i = 0; i < OSF_COUNT(lists); i++) {
+        for (size_t j = 0; j < osf_list_count(lists[i]) && request->reply_status == OSF_OK; j++) {
+            osf_value name = osf_list_get(lists[i], j);
+            if (osf_map_has(seen, name.as.text.data))
+                continue;
+            request->reply_status = osf_list_add(all, name);
+            osf_reply_put(request, seen, name.as.text.data, osf_null());
+        }
+    }
+}
+
+static void put_work(osf_request *request, const osf_snapshot *snapshot)
+{
+    osf_list *tasks = osf_reply_list(request, request->reply, "tasks");
+    osf_list *jobs = osf_reply_list(request, request->reply, "jobs");
+    osf_list *children = osf_reply_list(request, request->reply, "children");
+
+    for (size_t i = 0; i < snapshot->tasks.count; i++) {
+        const osf_task *task = snapshot->tasks.items[i];
+        osf_map *row = osf_reply_row(request, tasks);
+        osf_reply_put(request, row, "id", osf_int(task->id));
+        osf_reply_put(request, row, "name", osf_text(task->name));
+        osf_reply_put(request, row, "assignee", osf_text(task->assignee));
+        put_candidates(request, row, task);
+        osf_reply_put(request, row, "priority", osf_int(task->priority));
+        osf_reply_time(request, row, "started", task->started);
+        osf_reply_time(request, row, "due", task->due);
+    }
+    for (size_t i = 0; i < snapshot->jobs.count; i++) {
+        const osf_job *job = snapshot->jobs.items[i];
+        osf_map *row = osf_reply_row(request, jobs);
+        osf_reply_put(request, row, "id", osf_int(job->id));
+        osf_reply_put(request, row, "kind", osf_text(job->kind));
+        osf_reply_put(request, row, "name", osf_text(job->name));
+        osf_reply_time(request, row, "due", job->due);
+    }
+    for (size_t i = 0; i < snapshot->child_count && request->reply_status == OSF_OK; i++)
+        request->reply_status = osf_list_add(children, osf_int(snapshot->children[i]));
+}
+
 static osf_status show(osf_request *request, osf_error **err)
 {
     osf_snapshot *snapshot;
@@ -53,6 +101,7 @@ static osf_status show(osf_request *request, osf_error **err)
     osf_list *steps = osf_reply_list(request, request->reply, "steps");
     for (size_t i = 0; i < snapshot->steps.count; i++)
         put_stay(request, steps, snapshot->steps.items[i]);
+    put_work(request, snapshot);
     put_history(request, snapshot->history.items, snapshot->history.count);
     put_comments(request, &snapshot->comments);
     osf_reply_map(request, request->reply, "variables", snapshot->variables);
@@ -107,7 +156,7 @@ const osf_operation osf_viewing_operations[] = {
         .summary = "show an instance: its steps, history and variables",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
         .result = "id, workflow, version, state, revision, initiator, business-key, started, ended, steps, history, "
-                  "comments, variables",
+                  "comments, variables, tasks, jobs, children, parent, outcome",
         .details = OSF_WORDS(HISTORY_DETAILS, "history.comment"),
         .access = OSF_ACCESS_PARTICIPANT,
         .run = show,

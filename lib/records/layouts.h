@@ -14,6 +14,13 @@
 #define RECORDS(record, name, layout) {#name, OSF_FIELD_RECORDS, offsetof(record, name), &layout}
 #define LAYOUT(record, fields) {sizeof(record), OSF_COUNT(fields), fields}
 
+static const osf_field variable_fields[] = {
+    MEMBER(osf_variable, name, TEXT),
+    MEMBER(osf_variable, apart, INT),
+    MEMBER(osf_variable, value, VALUE),
+};
+static const osf_layout variable_layout = LAYOUT(osf_variable, variable_fields);
+
 static const osf_field token_fields[] = {
     MEMBER(osf_token, id, INT),
     MEMBER(osf_token, activity, TEXT),
@@ -22,15 +29,46 @@ static const osf_field token_fields[] = {
     MEMBER(osf_token, started, TIME),
     MEMBER(osf_token, due, TIME),
     MEMBER(osf_token, previous, IDS),
+    MEMBER(osf_token, parent, INT),
+    MEMBER(osf_token, name, TEXT),
+    MEMBER(osf_token, flags, INT),
+    MEMBER(osf_token, called, INT),
+    RECORDS(osf_token, variables, variable_layout),
+    MEMBER(osf_token, data, VALUE),
 };
 static const osf_layout token_layout = LAYOUT(osf_token, token_fields);
 
-static const osf_field variable_fields[] = {
-    MEMBER(osf_variable, name, TEXT),
-    MEMBER(osf_variable, apart, INT),
-    MEMBER(osf_variable, value, VALUE),
+static const osf_field task_fields[] = {
+    MEMBER(osf_task_record, id, INT),
+    MEMBER(osf_task_record, token, INT),
+    MEMBER(osf_task_record, activity, TEXT),
+    MEMBER(osf_task_record, origin, TEXT),
+    MEMBER(osf_task_record, name, TEXT),
+    MEMBER(osf_task_record, description, TEXT),
+    MEMBER(osf_task_record, assignee, TEXT),
+    MEMBER(osf_task_record, users, VALUE),
+    MEMBER(osf_task_record, groups, VALUE),
+    MEMBER(osf_task_record, priority, INT),
+    MEMBER(osf_task_record, started, TIME),
+    MEMBER(osf_task_record, due, TIME),
+    MEMBER(osf_task_record, flags, INT),
+    RECORDS(osf_task_record, variables, variable_layout),
+    MEMBER(osf_task_record, data, VALUE),
 };
-static const osf_layout variable_layout = LAYOUT(osf_variable, variable_fields);
+static const osf_layout task_layout = LAYOUT(osf_task_record, task_fields);
+
+static const osf_field job_fields[] = {
+    MEMBER(osf_job_record, id, INT),
+    MEMBER(osf_job_record, kind, TEXT),
+    MEMBER(osf_job_record, token, INT),
+    MEMBER(osf_job_record, task, INT),
+    MEMBER(osf_job_record, origin, TEXT),
+    MEMBER(osf_job_record, name, TEXT),
+    MEMBER(osf_job_record, due, TIME),
+    MEMBER(osf_job_record, flags, INT),
+    MEMBER(osf_job_record, data, VALUE),
+};
+static const osf_layout job_layout = LAYOUT(osf_job_record, job_fields);
 
 static const osf_field history_fields[] = {
     MEMBER(osf_history_row, sequence, INT),
@@ -46,6 +84,7 @@ static const osf_field history_fields[] = {
     MEMBER(osf_history_row, due, TIME),
     MEMBER(osf_history_row, ended, TIME),
     MEMBER(osf_history_row, previous, IDS),
+    MEMBER(osf_history_row, name, TEXT),
 };
 static const osf_layout history_layout = LAYOUT(osf_history_row, history_fields);
 
@@ -64,6 +103,11 @@ static const osf_field instance_fields[] = {
     RECORDS(osf_instance, tokens, token_layout),
     RECORDS(osf_instance, variables, variable_layout),
     RECORDS(osf_instance, recalled, history_layout),
+    ENTRY(parent, INT),
+    ENTRY(outcome, TEXT),
+    RECORDS(osf_instance, tasks, task_layout),
+    RECORDS(osf_instance, jobs, job_layout),
+    MEMBER(osf_instance, data, VALUE),
 };
 static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
 /* clang-format on */

@@ -182,6 +182,10 @@ static osf_status put_records(osf_buffer *out, const osf_layout *layout, const o
             OSF_TRY(put_record(out, &token_layout, records->items[i]));
         else if (layout == &variable_layout)
             OSF_TRY(put_record(out, &variable_layout, records->items[i]));
+        else if (layout == &task_layout)
+            OSF_TRY(put_record(out, &task_layout, records->items[i]));
+        else if (layout == &job_layout)
+            OSF_TRY(put_record(out, &job_layout, records->items[i]));
         else
             OSF_TRY(put_history_row(out, records->items[i]));
     }

@@ -94,9 +94,9 @@ static const char *edition(osf_store *store, int64_t version)
     const osf_definition *definition;
 
     if (version == 0)
-        assert_ok(osf_catalog_newest(configuration->catalog, store, "w", &definition, &err));
+        assert_ok(osf_catalog_newest(configuration->engine.catalog, store, "w", &definition, &err));
     else
-        assert_ok(osf_catalog_version(configuration->catalog, store, "w", version, &definition, &err));
+        assert_ok(osf_catalog_version(configuration->engine.catalog, store, "w", version, &definition, &err));
 
     const char *text = text_of("%s %d", definition->descriptor.steps[0]->name, (int)definition->descriptor.version);
     osf_definition_release(definition);
@@ -118,7 +118,7 @@ static void each_change_is_a_version_and_old_ones_stay_at_hand(void **state)
     assert_string_equal(edition(store, 1), "one 1");
     assert_string_equal(edition(store, 2), "two 2");
     assert_string_equal(edition(store, 0), "one 3");
-    assert_fails(osf_catalog_version(configuration->catalog, store, "w", 4, &definition, &err), OSF_ENOTFOUND,
+    assert_fails(osf_catalog_version(configuration->engine.catalog, store, "w", 4, &definition, &err), OSF_ENOTFOUND,
                  "no version 4");
 
     assert_ok(osf_configuration_set_store(configuration, "memory", NULL, &err));
@@ -131,7 +131,7 @@ static void names_are_sorted_and_nothing_is_fetched_for_them(void **state)
 
     define("w", served);
     define("a", served);
-    assert_ok(osf_catalog_names(configuration->catalog, test_arena(), &names, &err));
+    assert_ok(osf_catalog_names(configuration->engine.catalog, test_arena(), &names, &err));
     assert_int_equal(names.count, 3);
     assert_string_equal(text_of("%s %s %s", (char *)names.items[0], (char *)names.items[1], (char *)names.items[2]),
                         "a held w");
@@ -180,7 +180,7 @@ static void a_first_use_inside_the_applications_transaction_does_not_wait_for_it
 
 static void *get_held(void *definition)
 {
-    osf_catalog_newest(configuration->catalog, configuration->engine.store, "held", definition, NULL);
+    osf_catalog_newest(configuration->engine.catalog, configuration->engine.store, "held", definition, NULL);
     return NULL;
 }
 
@@ -208,7 +208,7 @@ static void memory_is_bounded_but_what_is_in_use_stays(void **state)
 {
     const osf_definition *held;
 
-    assert_ok(osf_catalog_newest(configuration->catalog, configuration->engine.store, "w", &held, &err));
+    assert_ok(osf_catalog_newest(configuration->engine.catalog, configuration->engine.store, "w", &held, &err));
     for (int i = 2; i < 20; i++)
         define("w", marked(text_of("v%d", i)));
 
@@ -229,8 +229,8 @@ static void *read_until(void *done)
         const osf_definition *now = NULL;
         const osf_definition *old = NULL;
         osf_store *store = configuration->engine.store;
-        if (osf_catalog_newest(configuration->catalog, store, "w", &now, NULL) != OSF_OK ||
-            osf_catalog_version(configuration->catalog, store, "w", (newest + 1) / 2, &old, NULL) != OSF_OK ||
+        if (osf_catalog_newest(configuration->engine.catalog, store, "w", &now, NULL) != OSF_OK ||
+            osf_catalog_version(configuration->engine.catalog, store, "w", (newest + 1) / 2, &old, NULL) != OSF_OK ||
             old->descriptor.version != (newest + 1) / 2 || now->descriptor.version < 1)
             return done;
         newest = now->descriptor.version;

@@ -37,7 +37,7 @@ const char *mark_of(osf_configuration *configuration, const char *name)
 {
     const osf_definition *definition;
 
-    assert_ok(osf_catalog_newest(configuration->catalog, configuration->engine.store, name, &definition, &err));
+    assert_ok(osf_catalog_newest(configuration->engine.catalog, configuration->engine.store, name, &definition, &err));
 
     const char *mark = text_of("%s", definition->descriptor.steps[0]->name);
     osf_definition_release(definition);
@@ -54,7 +54,8 @@ void await_mark(osf_configuration *configuration, const char *name, const char *
 osf_status try_newest(osf_configuration *configuration, const char *name, osf_error **err)
 {
     const osf_definition *definition = NULL;
-    osf_status status = osf_catalog_newest(configuration->catalog, configuration->engine.store, name, &definition, err);
+    osf_status status =
+        osf_catalog_newest(configuration->engine.catalog, configuration->engine.store, name, &definition, err);
 
     osf_definition_release(definition);
     return status;

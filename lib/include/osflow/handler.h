@@ -96,6 +96,12 @@ OSF_API osf_status osf_context_set_variable(osf_context *context, const char *na
 
 OSF_API osf_status osf_context_remove_variable(osf_context *context, const char *name);
 
+/** Give the step that this action made last, or else the next that it makes, to `owner`; NULL is nobody. */
+OSF_API osf_status osf_context_set_owner(osf_context *context, const char *owner);
+
+/** Have the listeners hear an OSF_EVENT_CUSTOM called `name`, if the command commits. */
+OSF_API osf_status osf_context_emit(osf_context *context, const char *name);
+
 /** Memory that lasts until the command ends. */
 OSF_API osf_arena *osf_context_arena(osf_context *context);
 

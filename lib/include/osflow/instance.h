@@ -23,6 +23,8 @@ typedef struct osf_entry {
     const char *business_key; /**< or NULL */
     osf_time started;
     osf_time ended;
+    osf_id parent;       /**< the instance that started it as a sub-process, or 0 */
+    const char *outcome; /**< how it ended, in a language that says; or NULL */
 } osf_entry;
 
 /** One stay at a step, current or ended. Absent text is NULL. */
@@ -30,6 +32,7 @@ typedef struct osf_step {
     int64_t id; /**< of this stay, within the instance */
     int step_id;
     const char *name;
+    const char *token; /**< its path, such as "/a/b", in a language that names tokens */
     const char *status;
     const char *owner;
     osf_time started;
@@ -51,6 +54,39 @@ typedef struct osf_steps {
     const osf_step *const *items;
 } osf_steps;
 
+/** An open task. Absent text is NULL. */
+typedef struct osf_task {
+    osf_id instance;
+    int64_t id; /**< within the instance */
+    const char *name;
+    const char *description;
+    const char *assignee;
+    const osf_list *candidate_users;  /**< or NULL */
+    const osf_list *candidate_groups; /**< or NULL */
+    int64_t priority;
+    osf_time started;
+    osf_time due;
+} osf_task;
+
+typedef struct osf_tasks {
+    size_t count;
+    const osf_task *const *items;
+} osf_tasks;
+
+/** A pending job. */
+typedef struct osf_job {
+    osf_id instance;
+    int64_t id;       /**< within the instance */
+    const char *kind; /**< such as "timer" or "async" */
+    const char *name; /**< or NULL */
+    osf_time due;
+} osf_job;
+
+typedef struct osf_jobs {
+    size_t count;
+    const osf_job *const *items;
+} osf_jobs;
+
 /** The comment that came with a command. */
 typedef struct osf_comment {
     const char *text;
@@ -70,6 +106,10 @@ typedef struct osf_snapshot {
     osf_steps history;     /**< newest first */
     osf_comments comments; /**< newest first, also those of commands that ended no step */
     const osf_map *variables;
+    osf_tasks tasks; /**< oldest first */
+    osf_jobs jobs;   /**< oldest first */
+    size_t child_count;
+    const osf_id *children; /**< the sub-processes that it waits for */
 } osf_snapshot;
 
 #endif

@@ -32,6 +32,9 @@ OSF_API void osf_workflow_add_group(osf_workflow *workflow, const char *group);
  */
 OSF_API osf_status osf_workflow_join_transaction(osf_workflow *workflow, void *connection, osf_error **err);
 
+/** Say that the joined transaction has committed. Listeners hear of its commands only then. */
+OSF_API void osf_workflow_transaction_committed(osf_workflow *workflow);
+
 /** NULL is ignored. */
 OSF_API void osf_workflow_free(osf_workflow *workflow);
 
@@ -94,6 +97,34 @@ OSF_API osf_status osf_workflow_do_action(osf_workflow *workflow, osf_id id, int
 /** As osf_workflow_do_action(), with the first available action of that name. */
 OSF_API osf_status osf_workflow_do_named_action(osf_workflow *workflow, osf_id id, const char *action,
                                                 const osf_inputs *inputs, osf_error **err);
+
+/**
+ * Move a waiting token on.
+ *
+ * @param token      its path, such as "/a"; or NULL
+ * @param at         the activity where it waits; or NULL. With neither, it is the root token or the only waiting one.
+ * @param transition NULL for the default
+ * @return as osf_workflow_do_action().
+ */
+OSF_API osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const char *token, const char *at,
+                                       const char *transition, const osf_inputs *inputs, osf_error **err);
+
+/**
+ * Complete an open task. A named caller must be its assignee or, while it has none, a candidate.
+ *
+ * @param transition NULL for the default
+ * @return OSF_EFORBIDDEN; otherwise as osf_workflow_do_action().
+ */
+OSF_API osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id,
+                                              const char *transition, const osf_inputs *inputs, osf_error **err);
+
+/** As osf_workflow_complete_task(), with the oldest open task of that name that the caller may complete. */
+OSF_API osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, const char *task,
+                                                    const char *transition, const osf_inputs *inputs, osf_error **err);
+
+/** Run a timer or async job now, due or not; with `job_id` 0, the one that is due first. */
+OSF_API osf_status osf_workflow_fire_job(osf_workflow *workflow, osf_id id, int64_t job_id, const osf_inputs *inputs,
+                                         osf_error **err);
 
 /** Run a trigger function, in any state. @return OSF_EACTION if there is none with that id. */
 OSF_API osf_status osf_workflow_trigger(osf_workflow *workflow, osf_id id, int trigger_id, const osf_inputs *inputs,

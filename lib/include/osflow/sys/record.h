@@ -19,20 +19,65 @@ typedef struct osf_array {
 /** @return OSF_OK or OSF_ENOMEM */
 OSF_API osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item);
 
+/* The flags of a token. Those from OSF_FLAG_OWN up, also of tasks and jobs, are the language's. */
+#define OSF_TOKEN_HIDDEN 1 /**< it is no current step: it waits for its children, say, or at a join */
+#define OSF_TOKEN_LOCKED 2 /**< it refuses signals */
+#define OSF_TOKEN_JOINED 4 /**< it waits at a join for its siblings */
+#define OSF_TOKEN_ENDED 8  /**< never stored; the command that ended it may still hold it */
+#define OSF_FLAG_OWN 256
+
 /** A path of execution. An OSWorkflow current step is one. */
 typedef struct osf_token {
     int64_t id;           /**< within the instance */
     const char *activity; /**< where it is: the key of an activity, such as a step's id in digits */
     const char *status;
     const char *owner;
-    osf_time started;
+    osf_time started; /**< at this activity */
     osf_time due;
     osf_ids previous;
+    int64_t parent; /**< a token's id, or 0 */
+    const char *name;
+    int64_t flags;
+    osf_id called;       /**< the instance that it waits for, or 0 */
+    osf_array variables; /**< of osf_variable: those that only it and its descendants see */
+    osf_value data;      /**< the language's own */
 
     /* The engine's own; not stored. */
     const struct osf_activity *at;
     const osf_step *view;
 } osf_token;
+
+/** An open task. */
+typedef struct osf_task_record {
+    int64_t id;    /**< within the instance */
+    int64_t token; /**< that made it; it may have moved on or ended */
+    const char *activity;
+    const char *origin; /**< the key of the part of the definition that it was made from */
+    const char *name;
+    const char *description;
+    const char *assignee;
+    osf_value users;  /**< a list of the candidate users, or null */
+    osf_value groups; /**< likewise */
+    int64_t priority;
+    osf_time started;
+    osf_time due;
+    int64_t flags;
+    osf_array variables; /**< of osf_variable: its own */
+    osf_value data;      /**< the language's own */
+} osf_task_record;
+
+/** Work for later: a timer, say. */
+typedef struct osf_job_record {
+    int64_t id;       /**< within the instance */
+    const char *kind; /**< "timer" and "async" are the language's to run */
+    int64_t token;    /**< that it ends with, or 0 */
+    int64_t task;     /**< likewise */
+    const char *origin;
+    const char *name;
+    osf_time due;
+    int64_t flags;
+    osf_value data;
+} osf_job_record;
 
 /** A value that packs into more bytes than this is kept apart, so that commands pay only when they touch it. */
 #define OSF_INLINE_VALUE_MAX 1024
@@ -44,8 +89,9 @@ typedef struct osf_variable {
 } osf_variable;
 
 typedef enum osf_history_kind {
-    OSF_HISTORY_STEP,   /**< a stay at an activity ended */
-    OSF_HISTORY_COMMENT /**< a command came with a comment and ended no step */
+    OSF_HISTORY_STEP,    /**< a stay at an activity ended */
+    OSF_HISTORY_COMMENT, /**< a command came with a comment and ended no step or task */
+    OSF_HISTORY_TASK     /**< a task ended: `token` is its id, `owner` its assignee and `action` its outcome */
 } osf_history_kind;
 
 typedef struct osf_history_row {
@@ -62,6 +108,7 @@ typedef struct osf_history_row {
     osf_time due;
     osf_time ended;
     osf_ids previous;
+    const char *name; /**< of a task */
 } osf_history_row;
 
 #define OSF_COMMENT_MAX 65535
@@ -69,11 +116,14 @@ typedef struct osf_history_row {
 /** The live state of an instance. */
 typedef struct osf_instance {
     osf_entry entry;
-    int64_t last_key;      /**< the last number given to a token or to a value kept apart */
+    int64_t last_key;      /**< the last number given to a token, task, job or value kept apart */
     int64_t history_count; /**< the sequence of its newest history row */
     osf_array tokens;      /**< of osf_token, by id */
     osf_array variables;   /**< of osf_variable, by name in byte order */
     osf_array recalled;    /**< of osf_history_row: the newest of some activities, with sequence 0 if there is none */
+    osf_array tasks;       /**< of osf_task_record, by id */
+    osf_array jobs;        /**< of osf_job_record, by id */
+    osf_value data;        /**< a map of the language's own, or null */
 } osf_instance;
 
 /** How a member of a record is held. */

@@ -1,0 +1,128 @@
+#include "lib/kernel/process.h"
+
+#include "lib/basics/text.h"
+#include "lib/kernel/agenda.h"
+#include "lib/kernel/events.h"
+#include "lib/kernel/jobs.h"
+#include "lib/kernel/load.h"
+#include "lib/kernel/tasks.h"
+
+osf_status osf_process_start(osf_context *context, const osf_signal *signal)
+{
+    OSF_TRY(osf_event_add(context, OSF_EVENT_STARTED, NULL));
+    return context->process->definition->language->start(context, signal);
+}
+
+static osf_status use_inputs(osf_context *context, osf_token *token, const void *inputs)
+{
+    context->inputs = inputs;
+    context->transients = (osf_transients){inputs, false};
+    return OSF_OK;
+}
+
+static osf_status start_child(osf_context *context, osf_token *token, const void *inputs)
+{
+    static const osf_signal plain = {.id = OSF_NO_ID};
+    const osf_map *callers = context->inputs;
+
+    use_inputs(context, NULL, inputs);
+    OSF_TRY(osf_process_start(context, &plain));
+    return osf_schedule(context, use_inputs, NULL, callers);
+}
+
+osf_status osf_process_call(osf_context *context, osf_token *token, const char *workflow, int64_t version,
+                            const osf_map *inputs, osf_process **child)
+{
+    osf_process *parent = context->process;
+    osf_token *in_scope = context->token;
+
+    OSF_TRY(osf_process_create(context, workflow, version));
+    *child = context->process;
+    OSF_TRY(osf_process_take_id(context, &token->called));
+    (*child)->instance.entry.id = token->called;
+    (*child)->instance.entry.parent = parent->instance.entry.id;
+    OSF_TRY(osf_schedule(context, start_child, NULL, inputs));
+    osf_context_switch(context, parent);
+    context->token = in_scope;
+    return OSF_OK;
+}
+
+/* A parent does not carry on as if a sub-process that was killed had done its work: its token goes on waiting. */
+static osf_status resume_parent(osf_context *context, osf_token *unused, const void *data)
+{
+    osf_process *child = context->process;
+    const osf_entry *entry = &child->instance.entry;
+
+    OSF_TRY(osf_process_open(context, entry->parent));
+    OSF_EACH (osf_token, token, context->process->instance.tokens) {
+        if (token->called != entry->id || !token->at->behaviour->resume)
+            continue;
+        if (osf_context_entry(context)->state != OSF_ACTIVATED)
+            return osf_context_fail(context, OSF_ESTATE, "the sub-process cannot complete while its parent is %s",
+                                    osf_state_name(osf_context_entry(context)->state));
+        token->called = 0;
+        context->token = token;
+        return token->at->behaviour->resume(context, token, child);
+    }
+    return OSF_OK;
+}
+
+osf_status osf_process_end(osf_context *context, osf_state state, const char *outcome)
+{
+    osf_instance *instance = &context->process->instance;
+    osf_status status;
+    const char *flaw = outcome ? osf_name_flaw(outcome, &status) : NULL;
+
+    if (osf_state_is_final(instance->entry.state))
+        return OSF_OK;
+    if (flaw)
+        return osf_context_fail(context, status, "the outcome %s", flaw);
+    while (instance->tasks.count > 0)
+        OSF_TRY(osf_task_cancel(context, instance->tasks.items[instance->tasks.count - 1]));
+    OSF_TRY(osf_tokens_end(context, (osf_ending){0}));
+    osf_jobs_cancel(context, (osf_job_filter){0});
+    instance->entry.state = state;
+    instance->entry.ended = context->now;
+    instance->entry.outcome = outcome;
+    instance->recalled.count = 0;
+    OSF_TRY(osf_event_add(context, state == OSF_KILLED ? OSF_EVENT_KILLED : OSF_EVENT_COMPLETED, NULL));
+    return instance->entry.parent && state == OSF_COMPLETED ? osf_schedule(context, resume_parent, NULL, NULL) : OSF_OK;
+}
+
+osf_status osf_process_stop(osf_context *context, osf_state state)
+{
+    const osf_language *language = context->process->definition->language;
+
+    if (language->stop)
+        OSF_TRY(language->stop(context));
+    return osf_process_end(context, state, NULL);
+}
+
+static osf_status kill_child(osf_context *context, osf_token *unused, const void *id)
+{
+    OSF_TRY(osf_process_open(context, *(const osf_id *)id));
+    return osf_state_is_final(osf_context_entry(context)->state) ? OSF_OK : osf_process_stop(context, OSF_KILLED);
+}
+
+osf_status osf_process_abandon(osf_context *context, osf_token *token)
+{
+    if (!token->called)
+        return OSF_OK;
+
+    osf_id *id = OSF_NEW(context->arena, osf_id);
+    if (!id)
+        return OSF_ENOMEM;
+    *id = token->called;
+    token->called = 0;
+    return osf_schedule(context, kill_child, NULL, id);
+}
+
+osf_map *osf_process_data(osf_context *context)
+{
+    osf_value *data = &context->process->instance.data;
+    osf_map *map = data->type == OSF_MAP ? data->as.map : osf_map_new(context->arena);
+
+    if (map)
+        *data = osf_map_value(map);
+    return map;
+}

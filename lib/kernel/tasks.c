@@ -1,0 +1,187 @@
+#include "lib/kernel/tasks.h"
+
+#include "lib/basics/text.h"
+#include "lib/kernel/agenda.h"
+#include "lib/kernel/events.h"
+#include "lib/kernel/history.h"
+#include "lib/kernel/jobs.h"
+#include "lib/kernel/tokens.h"
+#include "lib/kernel/variables.h"
+
+#include <inttypes.h>
+
+static void fill_view(osf_task *view, const osf_instance *instance, const osf_task_record *task)
+{
+    *view = (osf_task){
+        .instance = instance->entry.id,
+        .id = task->id,
+        .name = task->name,
+        .description = task->description,
+        .assignee = task->assignee,
+        .candidate_users = task->users.type == OSF_LIST ? task->users.as.list : NULL,
+        .candidate_groups = task->groups.type == OSF_LIST ? task->groups.as.list : NULL,
+        .priority = task->priority,
+        .started = task->started,
+        .due = task->due,
+    };
+}
+
+const osf_task *osf_task_view(osf_arena *arena, const osf_instance *instance, const osf_task_record *task)
+{
+    osf_task *view = osf_arena_take(arena, sizeof *view);
+
+    if (view)
+        fill_view(view, instance, task);
+    return view;
+}
+
+static osf_status announce(osf_context *context, osf_token *unused, const void *task)
+{
+    return osf_event_add(context, OSF_EVENT_TASK_CREATED,
+                         osf_task_view(context->arena, &context->process->instance, task));
+}
+
+osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
+                        osf_task_record **task)
+{
+    osf_instance *instance = &context->process->instance;
+
+    if (instance->tasks.count >= OSF_TASKS_MAX)
+        return osf_context_fail_at(context, OSF_ELIMIT, token->at->line, "an instance can have %d open tasks at most",
+                                   OSF_TASKS_MAX);
+    OSF_TRY(osf_context_check_name(context, "the name of a task", draft->name));
+    if (!(*task = osf_arena_take(context->arena, sizeof **task)))
+        return OSF_ENOMEM;
+    **task = *draft;
+    (*task)->id = ++instance->last_key;
+    (*task)->token = token->id;
+    (*task)->activity = token->activity;
+    (*task)->started = context->now;
+    OSF_TRY(osf_task_assign(context, *task, draft->assignee));
+    OSF_TRY(osf_array_add(&instance->tasks, context->arena, *task));
+    /* Later, so that listeners see whom the operation that makes the task gives it to. */
+    return osf_has_listeners(context) ? osf_schedule(context, announce, NULL, *task) : OSF_OK;
+}
+
+osf_status osf_task_assign(osf_context *context, osf_task_record *task, const char *assignee)
+{
+    OSF_TRY(osf_context_check_name(context, "the assignee of a task", assignee));
+    return osf_arena_keep(context->arena, assignee && *assignee ? assignee : NULL, &task->assignee);
+}
+
+static bool lists(osf_value names, const char *name)
+{
+    for (size_t i = 0; names.type == OSF_LIST && i < names.as.list->count; i++)
+        if (osf_text_equal(names.as.list->items[i].as.text.data, name))
+            return true;
+    return false;
+}
+
+osf_status osf_task_offer(osf_context *context, osf_value *candidates, const char *name)
+{
+    if (!name || !*name || lists(*candidates, name))
+        return OSF_OK;
+    OSF_TRY(osf_context_check_name(context, "a candidate for a task", name));
+
+    osf_list *list = candidates->type == OSF_LIST ? candidates->as.list : osf_list_new(context->arena);
+    OSF_TRY(osf_list_add(list, osf_text(name)));
+    *candidates = osf_list_value(list);
+    return OSF_OK;
+}
+
+static osf_status close_task(osf_context *context, osf_task_record *task, osf_ending ending)
+{
+    osf_instance *instance = &context->process->instance;
+    size_t index;
+
+    if (!osf_array_find_id(&instance->tasks, task->id, &index))
+        return OSF_OK;
+    OSF_TRY(osf_context_check_name(context, "the outcome of a task", ending.action));
+    osf_array_remove(&instance->tasks, index);
+    osf_jobs_cancel(context, (osf_job_filter){.task = task->id});
+    OSF_TRY(osf_variables_close(context, &task->variables));
+    if (context->task == task)
+        context->task = NULL;
+
+    osf_history_row *row = osf_arena_take(context->arena, sizeof *row);
+    if (!row)
+        return OSF_ENOMEM;
+    *row = (osf_history_row){
+        .kind = OSF_HISTORY_TASK,
+        .token = task->id,
+        .activity = task->activity,
+        .name = task->name,
+        .action = ending.action,
+        .status = ending.status,
+        .owner = task->assignee,
+        .caller = ending.caller,
+        .started = task->started,
+        .due = task->due,
+    };
+    OSF_TRY(osf_history_add(context, row));
+    if (!osf_has_listeners(context))
+        return OSF_OK;
+    return osf_event_add(context, OSF_EVENT_TASK_ENDED, osf_task_view(context->arena, instance, task));
+}
+
+osf_status osf_task_end(osf_context *context, osf_task_record *task, const char *outcome)
+{
+    return close_task(context, task, (osf_ending){outcome, "completed", context->caller->name});
+}
+
+osf_status osf_task_cancel(osf_context *context, osf_task_record *task)
+{
+    return close_task(context, task, (osf_ending){.status = "cancelled"});
+}
+
+osf_status osf_tasks_cancel(osf_context *context, const osf_token *token)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+
+    for (uint32_t i = tasks->count; i > 0; i--) {
+        osf_task_record *task = tasks->items[i - 1];
+        if (osf_token_is_within(context, osf_token_find(context, task->token), token))
+            OSF_TRY(osf_task_cancel(context, task));
+    }
+    return OSF_OK;
+}
+
+bool osf_task_is_offered(osf_context *context, const osf_task_record *task)
+{
+    for (size_t i = 0; task->groups.type == OSF_LIST && i < task->groups.as.list->count; i++)
+        if (osf_context_in_group(context, task->groups.as.list->items[i].as.text.data))
+            return true;
+    return context->caller->name && lists(task->users, context->caller->name);
+}
+
+static bool may_complete(osf_context *context, const osf_task_record *task)
+{
+    const char *caller = context->caller->name;
+
+    return !caller || (task->assignee ? osf_text_equal(task->assignee, caller) : osf_task_is_offered(context, task));
+}
+
+osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, osf_task_record **chosen)
+{
+    const osf_instance *instance = &context->process->instance;
+    const osf_task_record *refused = NULL;
+
+    OSF_EACH (osf_task_record, task, instance->tasks) {
+        if (name ? !task->name || !osf_text_equal(task->name, name) : task->id != id)
+            continue;
+        *chosen = task;
+        if (may_complete(context, task))
+            return context->status;
+        refused = refused ? refused : task;
+    }
+    if (refused)
+        return osf_context_fail(context, OSF_EFORBIDDEN, "task %" PRId64 " (%s) is %s%s, so %s cannot act on it",
+                                refused->id, refused->name ? refused->name : "unnamed",
+                                refused->assignee ? "assigned to " : "not offered to ",
+                                refused->assignee ? refused->assignee : "this caller", context->caller->name);
+    if (name)
+        return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no open task \"%s\"",
+                                instance->entry.id, name);
+    return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no open task %" PRId64, instance->entry.id,
+                            id);
+}

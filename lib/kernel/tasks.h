@@ -1,0 +1,38 @@
+/* The open tasks of the instance in hand. One that has ended stays readable until the command ends. */
+#ifndef OSF_KERNEL_TASKS_H
+#define OSF_KERNEL_TASKS_H
+
+#include "lib/kernel/context.h"
+
+enum { OSF_TASKS_MAX = 20000 };
+
+/* Add a task of `token`, from a `draft` whose text lasts for the command. */
+osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
+                        osf_task_record **task);
+
+/* NULL or "" is nobody. */
+osf_status osf_task_assign(osf_context *context, osf_task_record *task, const char *assignee);
+
+/* Add `name` to `candidates`, which is task->users or task->groups, unless it is there or empty. */
+osf_status osf_task_offer(osf_context *context, osf_value *candidates, const char *name);
+
+/* Move an open task into the history, and end its jobs: as done by the caller, or as no longer wanted. */
+osf_status osf_task_end(osf_context *context, osf_task_record *task, const char *outcome);
+osf_status osf_task_cancel(osf_context *context, osf_task_record *task);
+
+/* Cancel the tasks of `token` and of its descendants. Call it before they end. */
+osf_status osf_tasks_cancel(osf_context *context, const osf_token *token);
+
+/* Whether the caller is one of the task's candidates. */
+bool osf_task_is_offered(osf_context *context, const osf_task_record *task);
+
+/*
+ * The open task `id`, or if that is 0 the oldest called `name` that the caller may complete.
+ * Fails with OSF_EACTION if there is none, and with OSF_EFORBIDDEN if it is somebody else's.
+ */
+osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, osf_task_record **task);
+
+/* A task as users see it; NULL when out of memory. */
+const osf_task *osf_task_view(osf_arena *arena, const osf_instance *instance, const osf_task_record *task);
+
+#endif
