@@ -105,7 +105,8 @@ static osf_value step_field(const osf_step *step, int field)
     case STATUS:
         return osf_text(step->status);
     case OWNER:
-        return osf_text(step->owner);
+        /* OSWorkflow gives "" where a result names no owner, so scripts call methods on it unchecked. */
+        return osf_text(step->owner || step == &absent_step ? step->owner : "");
     case CALLER:
         return osf_text(step->caller);
     default:

@@ -99,7 +99,8 @@ static void a_join_waits_until_its_condition_holds(void **state)
 
 static void a_join_that_fires_ends_the_other_steps_that_lead_to_it(void **state)
 {
-    osf_id id = start(BRANCHES(IS_DONE(2) SCRIPT(condition, "jn.getStep(3).getStatus() == null")));
+    osf_id id = start(BRANCHES(IS_DONE(2)
+        SCRIPT(condition, "jn.getStep(1).getOwner().isEmpty() && jn.getStep(3).getOwner() == null")));
 
     assert_does("bo", id, 3);
     assert_string_equal(steps_of(id), "3:Open:- 4:Open:-");
