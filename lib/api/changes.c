@@ -89,9 +89,11 @@ osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const char *to
 /* signal.at is the task's name, unless `item` is its id. */
 static osf_status complete(osf_context *context, const osf_command *command)
 {
+    osf_state state = osf_context_entry(context)->state;
+    bool has_leftovers = state == OSF_COMPLETED && context->process->instance.tasks.count > 0;
     osf_task_record *task;
 
-    if (osf_context_entry(context)->state != OSF_ACTIVATED)
+    if (state != OSF_ACTIVATED && !has_leftovers)
         return refuse_in_state(context, "no task can be completed", "");
     OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
     context->task = task;

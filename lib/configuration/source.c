@@ -14,6 +14,11 @@ static osf_status read_bytes(osf_reading *reading, osf_span bytes)
     osf_buffer roots = {.arena = reading->report->arena};
     osf_xml *root;
 
+    for (const osf_language *const *language = osf_builtin_languages; *language; language++)
+        if ((*language)->unpack)
+            OSF_TRY((*language)->unpack(reading->report, &bytes));
+    if (reading->report->fault_count > 0)
+        return OSF_OK;
     OSF_TRY(osf_xml_parse(reading->report, bytes, &root));
     if (!root)
         return OSF_OK;

@@ -37,7 +37,7 @@ void osf_jobs_cancel(osf_context *context, osf_job_filter filter)
     OSF_EACH (osf_job_record, job, *jobs) {
         bool matches = (!filter.token || job->token == filter.token) && (!filter.task || job->task == filter.task) &&
                        fits(filter.origin, job->origin) && fits(filter.name, job->name) && is_languages(job);
-        if (!matches)
+        if (!matches || job->flags & OSF_FLAG_OUTLIVES)
             jobs->items[kept++] = job;
     }
     jobs->count = kept;

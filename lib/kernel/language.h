@@ -38,6 +38,9 @@ struct osf_language {
 
     /* The rest may be NULL. */
 
+    /* If `bytes` are an archive of this language, replace them by the definition in it. */
+    osf_status (*unpack)(osf_report *report, osf_span *bytes);
+
     osf_status (*can_start)(osf_context *context, const osf_signal *signal, bool *allowed);
     osf_status (*trigger)(osf_context *context, int id);
 

@@ -77,8 +77,11 @@ osf_status osf_process_end(osf_context *context, osf_state state, const char *ou
         return OSF_OK;
     if (flaw)
         return osf_context_fail(context, status, "the outcome %s", flaw);
-    while (instance->tasks.count > 0)
-        OSF_TRY(osf_task_cancel(context, instance->tasks.items[instance->tasks.count - 1]));
+    for (uint32_t i = instance->tasks.count; i > 0; i--) {
+        osf_task_record *task = instance->tasks.items[i - 1];
+        if (!(task->flags & OSF_FLAG_OUTLIVES))
+            OSF_TRY(osf_task_cancel(context, task));
+    }
     OSF_TRY(osf_tokens_end(context, (osf_ending){0}));
     osf_jobs_cancel(context, (osf_job_filter){0});
     instance->entry.state = state;

@@ -20,10 +20,11 @@ typedef struct osf_array {
 OSF_API osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item);
 
 /* The flags of a token. Those from OSF_FLAG_OWN up, also of tasks and jobs, are the language's. */
-#define OSF_TOKEN_HIDDEN 1 /**< it is no current step: it waits for its children, say, or at a join */
-#define OSF_TOKEN_LOCKED 2 /**< it refuses signals */
-#define OSF_TOKEN_JOINED 4 /**< it waits at a join for its siblings */
-#define OSF_TOKEN_ENDED 8  /**< never stored; the command that ended it may still hold it */
+#define OSF_TOKEN_HIDDEN 1    /**< it is no current step: it waits for its children, say, or at a join */
+#define OSF_TOKEN_LOCKED 2    /**< it refuses signals */
+#define OSF_TOKEN_JOINED 4    /**< it waits at a join for its siblings */
+#define OSF_TOKEN_ENDED 8     /**< never stored; the command that ended it may still hold it */
+#define OSF_FLAG_OUTLIVES 128 /**< of a task or job: it stays when its instance ends */
 #define OSF_FLAG_OWN 256
 
 /** A path of execution. An OSWorkflow current step is one. */
