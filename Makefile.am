@@ -29,6 +29,7 @@ include lib/records/Makefile.inc
 include lib/kernel/Makefile.inc
 include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
+include lib/services/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
 include lib/operations/Makefile.inc

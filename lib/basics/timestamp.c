@@ -3,20 +3,26 @@
 
 #include <string.h>
 
-enum { MINUTE = 60 * 1000, DAY = 24 * 60 * MINUTE, DAYS_IN_400_YEARS = 146097 };
+enum { DAYS_IN_400_YEARS = 146097 };
 
-static int64_t floor_divide(int64_t a, int64_t b)
-{
-    return a / b - (a % b < 0);
-}
-
-/* Days from 1970-01-01 to the first of `month`, from 1 to 13. Years start in March, so that a leap day ends one. */
-static int64_t month_start(int64_t year, int64_t month)
+/* Years start in March, so that a leap day ends one. */
+int64_t osf_month_start(int64_t year, int64_t month)
 {
     year -= month < 3;
     month += month < 3 ? 9 : -3;
-    return year * 365 + floor_divide(year, 4) - floor_divide(year, 100) + floor_divide(year, 400) +
+    return year * 365 + osf_floor_divide(year, 4) - osf_floor_divide(year, 100) + osf_floor_divide(year, 400) +
            (153 * month + 2) / 5 - 719468;
+}
+
+osf_date osf_date_of(int64_t day)
+{
+    int64_t year = 1971 + osf_floor_divide(day * 400, DAYS_IN_400_YEARS);
+
+    while (osf_month_start(year, 1) > day)
+        year--;
+    int64_t month = (day - osf_month_start(year, 1)) / 31 + 1;
+    month += osf_month_start(year, month + 1) <= day;
+    return (osf_date){year, month, day - osf_month_start(year, month) + 1};
 }
 
 static char *put_number(char *at, int64_t number, int digits, char after)
@@ -29,23 +35,19 @@ static char *put_number(char *at, int64_t number, int digits, char after)
 
 size_t osf_timestamp_write(osf_time time, char text[OSF_TIMESTAMP_SIZE])
 {
-    int64_t day = floor_divide(time, DAY);
-    int64_t clock = (time % DAY + DAY) % DAY;
-    int64_t year = 1971 + floor_divide(day * 400, DAYS_IN_400_YEARS);
+    int64_t day = osf_floor_divide(time, OSF_DAY);
+    int64_t clock = (time % OSF_DAY + OSF_DAY) % OSF_DAY;
+    osf_date date = osf_date_of(day);
+    int64_t year = date.year;
     char *at = text;
-
-    while (month_start(year, 1) > day)
-        year--;
-    int64_t month = (day - month_start(year, 1)) / 31 + 1;
-    month += month_start(year, month + 1) <= day;
 
     if (year < 0 || year > 9999)
         *at++ = year < 0 ? '-' : '+';
     at = put_number(at, year < 0 ? -year : year, at > text ? 9 : 4, '-');
-    at = put_number(at, month, 2, '-');
-    at = put_number(at, day - month_start(year, month) + 1, 2, 'T');
-    at = put_number(at, clock / MINUTE / 60, 2, ':');
-    at = put_number(at, clock / MINUTE % 60, 2, ':');
+    at = put_number(at, date.month, 2, '-');
+    at = put_number(at, date.day, 2, 'T');
+    at = put_number(at, clock / OSF_MINUTE / 60, 2, ':');
+    at = put_number(at, clock / OSF_MINUTE % 60, 2, ':');
     at = put_number(at, clock / 1000 % 60, 2, '.');
     at = put_number(at, clock % 1000, 3, 'Z');
     *at = '\0';
@@ -80,8 +82,8 @@ static bool take_date(const char **at, int64_t *day)
     if (!take_number(at, take(at, "+-") ? 9 : 4, INT64_MAX, &year) || !take(at, "-") ||
         !take_number(at, 2, 12, &month) || !take(at, "-") || !take_number(at, 2, 31, day) || month == 0 || *day == 0)
         return false;
-    *day += month_start(sign * year, month) - 1;
-    return *day < month_start(sign * year, month + 1);
+    *day += osf_month_start(sign * year, month) - 1;
+    return *day < osf_month_start(sign * year, month + 1);
 }
 
 static bool take_hours_and_minutes(const char **at, int64_t *milliseconds)
@@ -91,7 +93,7 @@ static bool take_hours_and_minutes(const char **at, int64_t *milliseconds)
 
     if (!take_number(at, 2, 23, &hours) || !take(at, ":") || !take_number(at, 2, 59, &minutes))
         return false;
-    *milliseconds = (hours * 60 + minutes) * MINUTE;
+    *milliseconds = (hours * 60 + minutes) * OSF_MINUTE;
     return true;
 }
 
@@ -125,7 +127,7 @@ bool osf_timestamp_read(const char *text, osf_time *time)
         return false;
     if (day < 0) { /* the start of the earliest day is itself out of range */
         day++;
-        clock -= DAY;
+        clock -= OSF_DAY;
     }
-    return !__builtin_mul_overflow(day, DAY, time) && !__builtin_add_overflow(*time, clock, time);
+    return !__builtin_mul_overflow(day, OSF_DAY, time) && !__builtin_add_overflow(*time, clock, time);
 }

@@ -14,8 +14,10 @@ typedef struct osf_engine {
     void *clock_data;
     osf_resolver_fn resolver; /* or NULL */
     void *resolver_data;
-    struct osf_catalog *catalog; /* its configuration makes and frees it */
-    osf_array listeners;         /* of osf_listener */
+    struct osf_catalog *catalog;          /* its configuration makes and frees it */
+    osf_array listeners;                  /* of osf_listener */
+    const struct osf_calendar *calendar;  /* NULL for the default */
+    const struct osf_mail_settings *mail; /* NULL if none is configured */
     struct osf_turns *turns;
     struct osf_id_source *ids;
 } osf_engine;
