@@ -32,6 +32,7 @@ include lib/expressions/Makefile.inc
 include lib/services/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
+include lib/diagram/Makefile.inc
 include lib/operations/Makefile.inc
 include factory/Makefile.inc
 include factory/osworkflow/Makefile.inc

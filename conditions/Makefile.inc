@@ -1,4 +1,6 @@
 libcore_la_SOURCES += \
 	conditions/conditions.h \
 	conditions/group.c \
+	conditions/jira.c \
+	conditions/jira.h \
 	conditions/steps.c

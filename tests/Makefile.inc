@@ -23,8 +23,12 @@ tests_support_with_mariadb_LDADD = $(MYSQL_LIBS)
 check_PROGRAMS += tests/program/arguments_test
 check_PROGRAMS += tests/program/call_test
 check_PROGRAMS += tests/program/commands_test
+check_PROGRAMS += tests/program/graph_test
 check_PROGRAMS += tests/program/samples_test
 check_PROGRAMS += tests/basics/json_test
+check_PROGRAMS += tests/diagram/diagram_test
+check_PROGRAMS += tests/osworkflow/check_test
+check_PROGRAMS += tests/osworkflow/oddities_test
 check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test
 

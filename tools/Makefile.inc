@@ -4,6 +4,7 @@ tools_osflow_SOURCES = \
 	tools/arguments.c \
 	tools/batch.c \
 	tools/check.c \
+	tools/graph.c \
 	tools/help.c \
 	tools/init.c \
 	tools/main.c \

@@ -14,7 +14,7 @@ typedef struct osp_command {
     osf_status (*run)(osp_invocation *invocation, osf_error **err);
 } osp_command;
 
-extern const osp_command osp_batch_command, osp_check_command, osp_help_command, osp_init_command;
+extern const osp_command osp_batch_command, osp_check_command, osp_graph_command, osp_help_command, osp_init_command;
 
 struct osp_invocation {
     osf_arena *arena;

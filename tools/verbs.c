@@ -5,10 +5,7 @@
 #include <inttypes.h>
 
 static const osp_command *const commands[] = {
-    &osp_init_command,
-    &osp_check_command,
-    &osp_batch_command,
-    &osp_help_command,
+    &osp_init_command, &osp_check_command, &osp_graph_command, &osp_batch_command, &osp_help_command,
 };
 
 const osf_operation *osp_verb_at(size_t index)

@@ -18,4 +18,5 @@ libcore_la_SOURCES += \
 	factory/osworkflow/reader.c \
 	factory/osworkflow/reader.h \
 	factory/osworkflow/script.c \
-	factory/osworkflow/template.c
+	factory/osworkflow/template.c \
+	factory/osworkflow/warnings.c

@@ -45,6 +45,8 @@ static osf_status complete(osf_context *context, const osw_action *action)
 
 static bool has_step_with_actions(const osf_context *context)
 {
+    if (osw_descriptor_of(context)->stays_open)
+        return true;
     OSF_EACH (const osf_token, token, context->process->instance.tokens)
         if (osw_step_at(token)->actions.count > 0)
             return true;

@@ -5,7 +5,19 @@
 
 osf_status osw_read_text(osw_reader *reader, const osf_xml *element, const char *name, const char **text)
 {
-    return osf_arena_keep(reader->arena, osf_xml_attribute_value(element, name), text);
+    const char *written = osf_xml_attribute_value(element, name);
+
+    *text = written ? osf_text_trimmed(reader->arena, written) : NULL;
+    return written && !*text ? OSF_ENOMEM : OSF_OK;
+}
+
+osf_status osw_read_name(osw_reader *reader, const osf_xml *element, const char *name, const char **text)
+{
+    OSF_TRY(osw_read_text(reader, element, name, text));
+    if (!*text || strlen(*text) <= OSF_NAME_MAX)
+        return OSF_OK;
+    return osf_report_fault(reader->report, element->line, "the %s of <%s> is longer than %d bytes", name,
+                            element->name, OSF_NAME_MAX);
 }
 
 osf_status osw_read_number(osw_reader *reader, const osf_xml *element, const char *name, int *number)
@@ -48,7 +60,9 @@ osf_status osw_read_meta(osw_reader *reader, const osf_xml *element, const osf_m
     if (!map)
         return OSF_ENOMEM;
     OSF_XML_EACH (item, element, "meta") {
-        const char *name = osf_xml_attribute_value(item, "name");
+        const char *name;
+        OSF_TRY(osw_read_text(reader, item, "name", &name));
+
         osf_status status = name ? osf_map_set(map, name, osf_text(item->text)) : OSF_OK;
         OSF_TRY(status == OSF_ELIMIT ? osf_report_fault(reader->report, item->line, "<meta> is too long") : status);
     }

@@ -87,6 +87,7 @@ typedef struct osw_descriptor {
     osf_array global_actions;
     osf_map *actions; /* by key; an initial action only if no other has its id */
     bool has_automatic;
+    bool stays_open; /* at steps without actions: a Jira export with global actions */
 } osw_descriptor;
 
 extern const osf_behaviour osw_step_behaviour;

@@ -1,5 +1,6 @@
 /* Reading actions and their results. All steps, splits and joins exist by then. */
 #include "factory/osworkflow/reader.h"
+#include "lib/basics/text.h"
 
 enum { NO_TARGET = 0 };
 
@@ -16,7 +17,8 @@ static osf_status find_target(osw_reader *reader, const osf_behaviour *behaviour
 
     if (!key)
         return OSF_ENOMEM;
-    if ((transition->to = osf_definition_activity(reader->reading->definition, key)))
+    if ((transition->to = osf_definition_activity(reader->reading->definition, key)) ||
+        osw_may_be_missed(reader, behaviour))
         return OSF_OK;
     return osf_report_fault(reader->report, transition->line, "the result leads to %s %d, which does not exist",
                             behaviour->kind, number);
@@ -43,35 +45,43 @@ static osf_status read_target(osw_reader *reader, const osf_xml *element, bool f
     if (join)
         return find_target(reader, &osw_join_behaviour, join, transition);
 
-    bool names_step = written_step && *written_step;
+    bool names_step = written_step && osf_text_trim(written_step).size > 0;
     if (step == OSF_NO_ID || (finishes && (!names_step || step == NO_TARGET)))
+        return OSF_OK;
+    /* A Jira export has no step 0, so a result that names it stays where it is. */
+    if (reader->is_jira && names_step && step == NO_TARGET &&
+        !osf_definition_activity(reader->reading->definition, "0"))
         return OSF_OK;
     if (!names_step)
         return osf_report_fault(reader->report, element->line, "the result needs a step, a split or a join");
     return find_target(reader, &osw_step_behaviour, step, transition);
 }
 
-static osf_status read_template(osw_reader *reader, const osf_xml *element, const char *name,
+static osf_status read_template(osw_reader *reader, const osf_xml *element, const char *name, const char **text,
                                 const osw_template **template)
 {
-    return osw_template_read(reader->reading, osf_xml_attribute_value(element, name), template);
+    OSF_TRY(osw_read_name(reader, element, name, text));
+    /* Jira writes Java's null as a word. */
+    if (reader->is_jira && *text && osf_text_equal(*text, "null"))
+        *text = NULL;
+    return osw_template_read(reader->reading, *text, template);
 }
 
 osf_status osw_read_result(osw_reader *reader, const osf_xml *element, const osf_activity *from, bool finishes,
                            osw_result **read)
 {
     osw_result *result = OSF_NEW(reader->arena, osw_result);
+    const char *text;
 
     if (!result)
         return OSF_ENOMEM;
     *read = result;
     result->transition = (osf_transition){.line = element->line, .from = from, .data = result};
     OSF_TRY(read_target(reader, element, finishes, &result->transition));
-    OSF_TRY(osw_read_text(reader, element, "old-status", &result->written_old_status));
-    OSF_TRY(read_template(reader, element, "old-status", &result->old_status));
-    OSF_TRY(read_template(reader, element, "status", &result->status));
-    OSF_TRY(read_template(reader, element, "owner", &result->owner));
-    OSF_TRY(read_template(reader, element, "due-date", &result->due_date));
+    OSF_TRY(read_template(reader, element, "old-status", &result->written_old_status, &result->old_status));
+    OSF_TRY(read_template(reader, element, "status", &text, &result->status));
+    OSF_TRY(read_template(reader, element, "owner", &text, &result->owner));
+    OSF_TRY(read_template(reader, element, "due-date", &text, &result->due_date));
     OSF_TRY(osw_read_conditions(reader, element, &result->condition));
     OSF_TRY(osw_read_calls(reader, element, "validators", OSF_VALIDATOR, &result->validators));
     OSF_TRY(osw_read_calls(reader, element, "pre-functions", OSF_FUNCTION, &result->pre_functions));
@@ -84,6 +94,11 @@ static osf_status add_result(osw_reader *reader, const osf_xml *element, osw_act
 
     OSF_TRY(osw_read_result(reader, element, NULL, action->finishes, &result));
     result->transition.name = action->face.name;
+    result->transition.key = action->key;
+    result->transition.automatic = action->face.automatic;
+    result->transition.ends = action->finishes;
+    result->transition.guarded =
+        action->restriction || reader->descriptor->global_condition || result->condition || action->results.count > 0;
     return osf_array_add(&action->results, reader->arena, result);
 }
 

@@ -11,7 +11,7 @@ static const struct {
     {"jndi", NULL},          {"remote-ejb", NULL},    {"local-ejb", NULL},
 };
 
-static const osf_xml *find_arg(const osf_xml *element, const char *name)
+const osf_xml *osw_find_arg(const osf_xml *element, const char *name)
 {
     OSF_XML_EACH (arg, element, "arg") {
         const char *given = osf_xml_attribute_value(arg, "name");
@@ -44,21 +44,6 @@ static osf_status read_arg(osw_reader *reader, const osf_xml *arg, osw_call *cal
         return OSF_ENOMEM;
     *argument = (osw_argument){name, value};
     return osf_array_add(&call->varying, reader->arena, argument);
-}
-
-static osf_status list_need(osw_reader *reader, const osw_call *call)
-{
-    if (!reader->reading->checking || atomic_load(&call->slot->handler))
-        return OSF_OK;
-
-    const char *need =
-        osf_arena_format(reader->report->arena, "needs the %s %s", osf_handler_kind_name(call->kind), call->slot->name);
-    if (!need)
-        return OSF_ENOMEM;
-    if (osf_map_has(reader->needs, need))
-        return OSF_OK;
-    OSF_TRY(osf_map_put(reader->needs, need, osf_null()));
-    return osf_report_add(reader->report, OSF_FINDING_NEED, call->line, "%s", need);
 }
 
 /* Such as: StatusCondition(status=Queued) */
@@ -101,7 +86,7 @@ static osf_status read_handler(osw_reader *reader, const osf_xml *element, const
             OSF_TRY(read_arg(reader, arg, call, args));
     if (call->kind == OSF_CONDITION)
         OSF_TRY(label_handler(reader, call));
-    return list_need(reader, call);
+    return reader->reading->checking ? osw_lint_call(reader, call) : OSF_OK;
 }
 
 static osf_status read_script(osw_reader *reader, const osf_xml *script, osw_call *call)
@@ -122,11 +107,14 @@ static osf_status read_by_type(osw_reader *reader, const osf_xml *element, const
 
     /* OSWorkflow takes any type that it does not know as "class". */
     const char *naming_arg = known < OSF_COUNT(types) ? types[known].naming : "class.name";
-    const osf_xml *naming = naming_arg ? find_arg(element, naming_arg) : NULL;
+    const osf_xml *naming = naming_arg ? osw_find_arg(element, naming_arg) : NULL;
     if (naming && strcmp(naming_arg, "script") == 0)
         return read_script(reader, naming, call);
     if (naming)
         return read_handler(reader, element, naming, call);
+    /* Without a type there is a fault already. */
+    if (!osf_xml_attribute_value(element, "type"))
+        return OSF_OK;
     if (naming_arg && known < OSF_COUNT(types))
         return osf_report_fault(reader->report, element->line, "a <%s> of type \"%s\" needs <arg name=\"%s\">",
                                 element->name, type, naming_arg);

@@ -62,6 +62,8 @@ static osf_status read_actions(osw_reader *reader, const osf_xml *parent, bool a
         OSF_TRY(osw_read_action(reader, element, are_initial, &action));
         if (action)
             OSF_TRY(osf_array_add(actions, reader->arena, action));
+        else
+            reader->lacks_common_id |= osf_text_equal(parent->name, "common-actions");
     }
     return OSF_OK;
 }
@@ -82,8 +84,9 @@ static osf_status refer_to_common_action(osw_reader *reader, const osf_xml *elem
     const osw_action *action = osf_map_pointer(reader->common, osf_int_to_text(id, digits));
     if (action)
         return osf_array_add(&step->actions, reader->arena, action);
-    return id == OSF_NO_ID ? OSF_OK
-                           : osf_report_fault(reader->report, element->line, "there is no common action %d", id);
+    if (id == OSF_NO_ID || reader->lacks_common_id)
+        return OSF_OK;
+    return osf_report_fault(reader->report, element->line, "there is no common action %d", id);
 }
 
 static osf_status read_permissions(osw_reader *reader, const osf_xml *element, osw_step *step)
@@ -105,13 +108,17 @@ static osf_status read_permissions(osw_reader *reader, const osf_xml *element, o
 /* Give the step a transition for each result of its actions, and tell the joins that it leads to. */
 static osf_status connect_step(osw_reader *reader, osf_activity *activity, const osw_step *step)
 {
+    bool follows_automatic = false;
+
     OSF_EACH (const osw_action, action, step->actions) {
-        OSF_EACH (const osw_result, result, action->results) {
+        OSF_EACH (osw_result, result, action->results) {
             const osf_activity *to = result->transition.to;
+            result->transition.guarded |= follows_automatic;
             OSF_TRY(osf_array_add(&activity->transitions, reader->arena, &result->transition));
             if (to && to->behaviour == &osw_join_behaviour)
                 OSF_TRY(osf_map_put_pointer(((const osw_join *)to->data)->sources, activity->key, activity));
         }
+        follows_automatic |= action->face.automatic;
     }
     return OSF_OK;
 }
@@ -124,7 +131,7 @@ static osf_status read_step(osw_reader *reader, const osf_xml *element, osf_acti
     if (!step)
         return OSF_ENOMEM;
     activity->data = step;
-    OSF_TRY(osw_read_text(reader, element, "name", &activity->name));
+    OSF_TRY(osw_read_name(reader, element, "name", &activity->name));
     if (!activity->name)
         activity->name = activity->key;
     step->face = (osf_step_descriptor){.id = activity->number, .name = activity->name};
@@ -146,6 +153,8 @@ static osf_status read_branches(osw_reader *reader, const osf_xml *element, osf_
     OSF_XML_EACH (branch, element, "unconditional-result") {
         osw_result *result;
         OSF_TRY(osw_read_result(reader, branch, activity, false, &result));
+        result->transition.automatic = result->transition.to != NULL;
+        result->transition.guarded = activity->behaviour == &osw_join_behaviour;
         OSF_TRY(osf_array_add(&activity->transitions, reader->arena, &result->transition));
     }
     return OSF_OK;
@@ -154,7 +163,22 @@ static osf_status read_branches(osw_reader *reader, const osf_xml *element, osf_
 static osf_status read_join(osw_reader *reader, const osf_xml *element, osf_activity *activity)
 {
     OSF_TRY(osw_read_conditions(reader, element, &((osw_join *)activity->data)->condition));
-    return read_branches(reader, element, activity);
+    OSF_TRY(read_branches(reader, element, activity));
+    return reader->reading->checking ? osw_lint_join(reader, element, activity) : OSF_OK;
+}
+
+bool osw_may_be_missed(const osw_reader *reader, const osf_behaviour *behaviour)
+{
+    OSF_EACH (const osf_behaviour, kind, reader->nameless)
+        if (kind == behaviour)
+            return true;
+    return false;
+}
+
+static osf_status note_nameless(osw_reader *reader, const osf_behaviour *behaviour)
+{
+    return osw_may_be_missed(reader, behaviour) ? OSF_OK
+                                                : osf_array_add(&reader->nameless, reader->report->arena, behaviour);
 }
 
 static osf_status add_activity(osw_reader *reader, osf_activity *activity)
@@ -163,7 +187,7 @@ static osf_status add_activity(osw_reader *reader, osf_activity *activity)
     const osf_activity *twin = osf_definition_activity(definition, activity->key);
 
     if (activity->number == OSF_NO_ID)
-        return OSF_OK;
+        return note_nameless(reader, activity->behaviour);
     if (twin)
         return osf_report_fault(reader->report, activity->line, "the %s at line %d has the id %d too",
                                 twin->behaviour->kind, twin->line, twin->number);
@@ -214,6 +238,33 @@ static osf_status read_triggers(osw_reader *reader, const osf_xml *root)
     return OSF_OK;
 }
 
+static osf_status list_transitions(osw_reader *reader, osf_array actions, osf_array *transitions)
+{
+    OSF_EACH (const osw_action, action, actions)
+        OSF_EACH (const osw_result, result, action->results)
+            OSF_TRY(osf_array_add(transitions, reader->arena, &result->transition));
+    return OSF_OK;
+}
+
+/* Jira leaves its own <meta> in every export, for the status of each step if nowhere else. */
+static bool has_jira_meta(const osf_xml *element)
+{
+    OSF_XML_EACH (meta, element, "meta") {
+        const char *name = osf_xml_attribute_value(meta, "name");
+        if (name && strncmp(osf_text_trim(name).data, "jira.", strlen("jira.")) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_jira_export(const osf_xml *root)
+{
+    OSF_XML_EACH (step, osf_xml_child(root, "steps"), "step")
+        if (has_jira_meta(step))
+            return true;
+    return has_jira_meta(root);
+}
+
 static osf_status read_graph(osw_reader *reader, const osf_xml *root)
 {
     osw_descriptor *descriptor = reader->descriptor;
@@ -223,13 +274,20 @@ static osf_status read_graph(osw_reader *reader, const osf_xml *root)
     OSF_TRY(declare(reader, osf_xml_child(root, "steps"), &osw_step_behaviour, read_step, &activities));
     OSF_TRY(declare(reader, osf_xml_child(root, "splits"), &osw_split_behaviour, read_branches, &activities));
     OSF_TRY(declare(reader, osf_xml_child(root, "joins"), &osw_join_behaviour, read_join, &activities));
+    if (!osf_xml_child(root, "steps"))
+        OSF_TRY(note_nameless(reader, &osw_step_behaviour));
+    OSF_TRY(osw_read_calls(reader, root, "registers", OSF_REGISTER, &descriptor->registers));
+    OSF_TRY(read_triggers(reader, root));
+    OSF_TRY(osw_read_conditions(reader, osf_xml_child(root, "global-conditions"), &descriptor->global_condition));
     OSF_TRY(read_actions(reader, osf_xml_child(root, "global-actions"), false, &descriptor->global_actions));
+    OSF_TRY(list_transitions(reader, descriptor->global_actions, &reader->reading->definition->global));
     OSF_TRY(read_actions(reader, osf_xml_child(root, "common-actions"), false, &common));
     OSF_EACH (const osw_action, action, common)
         OSF_TRY(osf_map_put_pointer(reader->common, action->key, action));
     OSF_EACH (const declared, item, activities)
         OSF_TRY(item->read(reader, item->element, item->activity));
-    return read_actions(reader, osf_xml_child(root, "initial-actions"), true, &descriptor->initial_actions);
+    OSF_TRY(read_actions(reader, osf_xml_child(root, "initial-actions"), true, &descriptor->initial_actions));
+    return list_transitions(reader, descriptor->initial_actions, &reader->reading->definition->initial);
 }
 
 osf_status osw_read(osf_reading *reading, const osf_xml *root)
@@ -252,11 +310,10 @@ osf_status osw_read(osf_reading *reading, const osf_xml *root)
     definition->data = descriptor;
     OSF_TRY(osf_xml_check(reading->report, root, grammar));
     OSF_TRY(osw_read_meta(&reader, root, &definition->descriptor.meta));
-    OSF_TRY(osw_read_calls(&reader, root, "registers", OSF_REGISTER, &descriptor->registers));
-    OSF_TRY(read_triggers(&reader, root));
-    OSF_TRY(osw_read_conditions(&reader, osf_xml_child(root, "global-conditions"), &descriptor->global_condition));
+    reader.is_jira = is_jira_export(root);
     OSF_TRY(read_graph(&reader, root));
 
+    descriptor->stays_open = reader.is_jira && descriptor->global_actions.count > 0;
     definition->descriptor.initial_actions = faces_of(descriptor->initial_actions);
     definition->descriptor.global_actions = faces_of(descriptor->global_actions);
     definition->descriptor.step_count = reader.steps.count;

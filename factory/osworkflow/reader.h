@@ -12,15 +12,25 @@ typedef struct osw_reader {
     osf_report *report;
     osf_arena *arena; /* the definition's */
     osw_descriptor *descriptor;
-    osf_map *needs;  /* the handlers listed so far */
-    osf_map *common; /* by key: the common actions */
-    osf_array steps; /* of osf_step_descriptor */
+    osf_map *needs;     /* the handlers listed so far */
+    osf_map *common;    /* by key: the common actions */
+    osf_array steps;    /* of osf_step_descriptor */
+    osf_array nameless; /* of osf_behaviour: the kinds of activity of which a fault may have hidden one */
+    osf_array known[OSF_HANDLER_KIND_COUNT]; /* in a check: the names of the handlers there are, then NULL */
+    bool lacks_common_id;
+    bool is_jira;
 } osw_reader;
+
+/* Whether a fault that is already reported may be why an activity of that kind is not found. */
+bool osw_may_be_missed(const osw_reader *reader, const osf_behaviour *behaviour);
 
 /* attributes.c */
 
-/* A copy of the attribute, or NULL. */
+/* A trimmed copy of the attribute, or NULL. */
 osf_status osw_read_text(osw_reader *reader, const osf_xml *element, const char *name, const char **text);
+
+/* The same, for what a store is to keep: more than OSF_NAME_MAX bytes are a fault. */
+osf_status osw_read_name(osw_reader *reader, const osf_xml *element, const char *name, const char **text);
 
 /* These leave the output alone if the attribute is absent or empty, and also if it is wrong, which is a fault. */
 osf_status osw_read_number(osw_reader *reader, const osf_xml *element, const char *name, int *number);
@@ -28,7 +38,17 @@ osf_status osw_read_flag(osw_reader *reader, const osf_xml *element, const char 
 
 osf_status osw_read_meta(osw_reader *reader, const osf_xml *element, const osf_map **meta);
 
+/* warnings.c */
+
+osf_status osw_lint_call(osw_reader *reader, const osw_call *call);
+
+/* For when all steps are read. */
+osf_status osw_lint_join(osw_reader *reader, const osf_xml *element, const osf_activity *join);
+
 /* read_calls.c */
+
+/* The <arg> called `name`, or NULL. */
+const osf_xml *osw_find_arg(const osf_xml *element, const char *name);
 
 osf_status osw_read_call(osw_reader *reader, const osf_xml *element, osf_handler_kind kind, const osw_call **call);
 

@@ -47,7 +47,10 @@ typedef struct osf_xml_rule {
     const char *children;
 } osf_xml_rule;
 
-/* Report each unknown (with a suggestion), missing or repeated element and attribute at or under `root`. */
+/*
+ * Report each unknown (with a suggestion), missing or repeated element and attribute at or under `root`. A misspelt
+ * name is then corrected in the tree, so that it causes no further faults.
+ */
 osf_status osf_xml_check(osf_report *report, const osf_xml *root, const osf_xml_rule *rules);
 
 /* Parse and check a file whose root must be that of the first rule. Any fault is an OSF_ECONFIG. */

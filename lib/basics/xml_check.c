@@ -52,6 +52,10 @@ static osf_status check_attributes(osf_report *report, const osf_xml *element, c
             return OSF_ENOMEM;
         OSF_TRY(osf_report_fault(report, element->line, "<%s> has an unknown attribute \"%s\"%s", element->name,
                                  attribute->name, advice));
+
+        const char *meant = osf_text_closest(attribute->name, allowed->names);
+        if (meant && !osf_xml_attribute_value(element, meant))
+            ((osf_xml_attribute *)attribute)->name = meant;
     }
     for (size_t i = 0; i < allowed->count; i++)
         if (allowed->marks[i] == '!' && !osf_xml_attribute_value(element, allowed->names[i]))
@@ -74,6 +78,22 @@ static osf_status check_count(osf_report *report, const osf_xml *element, const 
     return OSF_OK;
 }
 
+static osf_status refuse_child(osf_report *report, osf_xml *child, const word_list *allowed)
+{
+    const char *advice = osf_text_advice(report->arena, child->name, allowed->names);
+    const char *meant = osf_text_closest(child->name, allowed->names);
+
+    if (!advice)
+        return OSF_ENOMEM;
+    OSF_TRY(osf_report_fault(report, child->line, "<%s> does not belong in <%s>%s", child->name, child->parent->name,
+                             advice));
+    for (size_t i = 0; i < allowed->count; i++)
+        if (allowed->names[i] == meant &&
+            (allowed->marks[i] == '*' || allowed->marks[i] == '+' || !osf_xml_child(child->parent, meant)))
+            child->name = meant;
+    return OSF_OK;
+}
+
 static osf_status check_element(osf_report *report, const osf_xml *element, const osf_map *rules)
 {
     const parsed_rule *rule = osf_map_pointer(rules, element->name);
@@ -81,16 +101,11 @@ static osf_status check_element(osf_report *report, const osf_xml *element, cons
     if (!rule)
         return OSF_OK;
     OSF_TRY(check_attributes(report, element, &rule->attributes));
-    for (const osf_xml *child = element->children; child; child = child->next) {
-        if (has_word(&rule->children, child->name)) {
+    for (osf_xml *child = element->children; child; child = child->next) {
+        if (!has_word(&rule->children, child->name))
+            OSF_TRY(refuse_child(report, child, &rule->children));
+        if (has_word(&rule->children, child->name))
             OSF_TRY(check_element(report, child, rules));
-            continue;
-        }
-        const char *advice = osf_text_advice(report->arena, child->name, rule->children.names);
-        if (!advice)
-            return OSF_ENOMEM;
-        OSF_TRY(osf_report_fault(report, child->line, "<%s> does not belong in <%s>%s", child->name, element->name,
-                                 advice));
     }
     for (size_t i = 0; i < rule->children.count; i++)
         OSF_TRY(check_count(report, element, rule->children.names[i], rule->children.marks[i]));

@@ -2,6 +2,7 @@
 #include "lib/configuration/builtins.h"
 
 #include "conditions/conditions.h"
+#include "conditions/jira.h"
 #include "factory/factories.h"
 #include "factory/osworkflow/osworkflow.h"
 #include "functions/functions.h"
@@ -31,28 +32,45 @@ const osf_language *const osf_builtin_languages[] = {
 };
 
 #define OSWORKFLOW_UTIL(name) "com.opensymphony.workflow.util." name
+#define JIRA(name) "com.atlassian.jira.workflow." name
+#define PERMISSION .argument = "permission", .other_argument = "permissionKey"
 
 /* Each also goes by the last part of its name. */
 static const struct {
     const char *name;
     osf_handler_kind kind;
-    osf_handler_call call;
+    osf_handler handler;
 } handlers[] = {
-    {OSWORKFLOW_UTIL("StatusCondition"), OSF_CONDITION, {.condition = osf_status_condition}},
-    {OSWORKFLOW_UTIL("AllowOwnerOnlyCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
-    {OSWORKFLOW_UTIL("AllowOwnerOfStepCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
-    {OSWORKFLOW_UTIL("IsUserOwnerCondition"), OSF_CONDITION, {.condition = osf_owner_condition}},
-    {OSWORKFLOW_UTIL("DenyOwnerCondition"), OSF_CONDITION, {.condition = osf_not_owner_condition}},
-    {OSWORKFLOW_UTIL("OSUserGroupCondition"), OSF_CONDITION, {.condition = osf_group_condition}},
-    {OSWORKFLOW_UTIL("Caller"), OSF_FUNCTION, {.function = osf_caller_function}},
-    {OSWORKFLOW_UTIL("MostRecentOwner"), OSF_FUNCTION, {.function = osf_most_recent_owner_function}},
-    {OSWORKFLOW_UTIL("LogRegister"), OSF_REGISTER, {.provider = osf_log_register}},
+    {OSWORKFLOW_UTIL("StatusCondition"), OSF_CONDITION, {.call.condition = osf_status_condition, .argument = "status"}},
+    {OSWORKFLOW_UTIL("AllowOwnerOnlyCondition"), OSF_CONDITION, {.call.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("AllowOwnerOfStepCondition"), OSF_CONDITION, {.call.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("IsUserOwnerCondition"), OSF_CONDITION, {.call.condition = osf_owner_condition}},
+    {OSWORKFLOW_UTIL("DenyOwnerCondition"), OSF_CONDITION, {.call.condition = osf_not_owner_condition}},
+    {OSWORKFLOW_UTIL("OSUserGroupCondition"),
+     OSF_CONDITION,
+     {.call.condition = osf_group_condition, .argument = "group"}},
+    {OSWORKFLOW_UTIL("Caller"), OSF_FUNCTION, {.call.function = osf_caller_function}},
+    {OSWORKFLOW_UTIL("MostRecentOwner"),
+     OSF_FUNCTION,
+     {.call.function = osf_most_recent_owner_function, .argument = "stepId"}},
+    {OSWORKFLOW_UTIL("LogRegister"), OSF_REGISTER, {.call.provider = osf_log_register}},
+    {JIRA("condition.AlwaysFalseCondition"), OSF_CONDITION, {.call.condition = osf_jira_false_condition}},
+    {JIRA("condition.PermissionCondition"),
+     OSF_CONDITION,
+     {.call.condition = osf_jira_permission_condition, PERMISSION}},
+    {JIRA("condition.SubTaskBlockingCondition"),
+     OSF_CONDITION,
+     {.call.condition = osf_jira_subtask_condition, .argument = "statuses"}},
+    {JIRA("validator.PermissionValidator"),
+     OSF_VALIDATOR,
+     {.call.function = osf_jira_permission_validator, PERMISSION}},
 };
 
 osf_status osf_builtin_handlers_add(osf_registry *registry)
 {
     for (size_t i = 0; i < OSF_COUNT(handlers); i++) {
-        osf_handler handler = {.call = handlers[i].call, .flags = OSF_REPEATABLE};
+        osf_handler handler = handlers[i].handler;
+        handler.flags = OSF_REPEATABLE;
         OSF_TRY(osf_registry_add(registry, handlers[i].kind, handlers[i].name, handler));
         OSF_TRY(osf_registry_add(registry, handlers[i].kind, strrchr(handlers[i].name, '.') + 1, handler));
     }

@@ -175,23 +175,27 @@ static osf_status add_handler(osf_configuration *configuration, osf_handler_kind
 osf_status osf_configuration_add_condition(osf_configuration *configuration, const char *name,
                                            osf_condition_fn condition, void *data, unsigned flags, osf_error **err)
 {
-    return add_handler(configuration, OSF_CONDITION, name, (osf_handler){{.condition = condition}, data, flags}, err);
+    return add_handler(configuration, OSF_CONDITION, name,
+                       (osf_handler){.call.condition = condition, .data = data, .flags = flags}, err);
 }
 
 osf_status osf_configuration_add_function(osf_configuration *configuration, const char *name, osf_function_fn function,
                                           void *data, unsigned flags, osf_error **err)
 {
-    return add_handler(configuration, OSF_FUNCTION, name, (osf_handler){{.function = function}, data, flags}, err);
+    return add_handler(configuration, OSF_FUNCTION, name,
+                       (osf_handler){.call.function = function, .data = data, .flags = flags}, err);
 }
 
 osf_status osf_configuration_add_validator(osf_configuration *configuration, const char *name,
                                            osf_function_fn validator, void *data, unsigned flags, osf_error **err)
 {
-    return add_handler(configuration, OSF_VALIDATOR, name, (osf_handler){{.function = validator}, data, flags}, err);
+    return add_handler(configuration, OSF_VALIDATOR, name,
+                       (osf_handler){.call.function = validator, .data = data, .flags = flags}, err);
 }
 
 osf_status osf_configuration_add_register(osf_configuration *configuration, const char *name, osf_register_fn provider,
                                           void *data, unsigned flags, osf_error **err)
 {
-    return add_handler(configuration, OSF_REGISTER, name, (osf_handler){{.provider = provider}, data, flags}, err);
+    return add_handler(configuration, OSF_REGISTER, name,
+                       (osf_handler){.call.provider = provider, .data = data, .flags = flags}, err);
 }

@@ -6,6 +6,7 @@
 #include "lib/basics/xml.h"
 #include "lib/configuration/builtins.h"
 #include "lib/configuration/configuration.h"
+#include "lib/kernel/lint.h"
 
 #include <stdlib.h>
 
@@ -71,6 +72,9 @@ static osf_status check_file(osf_registry *registry, osf_report *report)
 
     osf_reading reading = {osf_definition_new(report->file, report->file), report, registry, true};
     status = reading.definition ? read_bytes(&reading, bytes) : OSF_ENOMEM;
+    /* A fault leaves holes in the graph, which would show as false warnings. */
+    if (status == OSF_OK && report->fault_count == 0)
+        status = osf_definition_lint(reading.definition, report);
     osf_definition_free(reading.definition);
     return status;
 }

@@ -4,6 +4,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/call.h \
 	lib/include/osflow/configuration.h \
 	lib/include/osflow/definition.h \
+	lib/include/osflow/diagram.h \
 	lib/include/osflow/handler.h \
 	lib/include/osflow/instance.h \
 	lib/include/osflow/listener.h \

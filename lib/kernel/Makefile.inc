@@ -19,6 +19,8 @@ libcore_la_SOURCES += \
 	lib/kernel/jobs.c \
 	lib/kernel/jobs.h \
 	lib/kernel/language.h \
+	lib/kernel/lint.c \
+	lib/kernel/lint.h \
 	lib/kernel/load.c \
 	lib/kernel/load.h \
 	lib/kernel/process.c \

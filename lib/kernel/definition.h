@@ -19,6 +19,12 @@ typedef struct osf_transition {
     const struct osf_formula *guard; /* or NULL */
     const osf_activity *to;          /* NULL for one that stays where it is or ends the instance */
     const void *data;                /* the language's own */
+
+    /* For checks and diagrams. */
+    const char *key; /* what the history keeps as the action that took it, or NULL */
+    bool automatic;  /* it is taken without a caller or a wait */
+    bool guarded;    /* a condition other than `guard` decides whether it is */
+    bool ends;       /* it ends the instance, and does not enter `to` */
 } osf_transition;
 
 /* What a caller asks of a waiting token. */
@@ -57,6 +63,8 @@ typedef struct osf_definition {
     const osf_language *language;
     osf_descriptor descriptor; /* with its name, file and version */
     osf_array activities;      /* of osf_activity, in document order */
+    osf_array initial;         /* of osf_transition: those that start an instance */
+    osf_array global;          /* of osf_transition: those that may be taken from anywhere */
     osf_map *by_key;
     osf_map *parts;   /* by key: what tasks and jobs are made from */
     const void *data; /* the language's own */

@@ -65,6 +65,20 @@ osf_status osf_registry_add(osf_registry *registry, osf_handler_kind kind, const
     return kept ? OSF_OK : OSF_ENOMEM;
 }
 
+osf_status osf_registry_names(osf_registry *registry, osf_handler_kind kind, osf_arena *arena, osf_array *names)
+{
+    osf_status status = OSF_OK;
+
+    pthread_mutex_lock(&registry->lock);
+    for (uint32_t i = 0; status == OSF_OK && i < registry->slots[kind].count; i++) {
+        const osf_handler_slot *slot = registry->slots[kind].entries[i].value.as.object.self;
+        if (atomic_load(&slot->handler))
+            status = osf_array_add(names, arena, slot->name);
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
 const char *osf_handler_kind_name(osf_handler_kind kind)
 {
     static const char *const names[] = {"condition", "function", "validator", "register"};

@@ -3,6 +3,7 @@
 #define OSF_KERNEL_REGISTRY_H
 
 #include <osflow/handler.h>
+#include <osflow/sys/record.h>
 #include <stdatomic.h>
 
 typedef struct osf_registry osf_registry;
@@ -25,6 +26,8 @@ typedef struct osf_handler {
     osf_handler_call call;
     void *data;
     unsigned flags;
+    const char *argument;       /* one that it cannot do without, or NULL */
+    const char *other_argument; /* one that may stand in for that, or NULL */
 } osf_handler;
 
 /* Lasts as long as the registry. */
@@ -40,6 +43,9 @@ osf_status osf_registry_add(osf_registry *registry, osf_handler_kind kind, const
 
 /* The slot for `name`, filled or not; NULL when out of memory. */
 const osf_handler_slot *osf_registry_slot(osf_registry *registry, osf_handler_kind kind, const char *name);
+
+/* Append the names that have a handler of `kind`. They last as long as the registry. */
+osf_status osf_registry_names(osf_registry *registry, osf_handler_kind kind, osf_arena *arena, osf_array *names);
 
 /* "condition", "function", "validator" or "register". */
 const char *osf_handler_kind_name(osf_handler_kind kind);

@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
 	lib/operations/acting.c \
 	lib/operations/call.c \
 	lib/operations/definitions.c \
+	lib/operations/diagrams.c \
 	lib/operations/operation.h \
 	lib/operations/parameters.c \
 	lib/operations/reply.c \

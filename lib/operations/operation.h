@@ -13,6 +13,7 @@
 extern const osf_operation osf_acting_operations[];
 extern const osf_operation osf_viewing_operations[];
 extern const osf_operation osf_definition_operations[];
+extern const osf_operation osf_diagram_operations[];
 
 typedef struct osf_request {
     osf_configuration *configuration;

@@ -5,6 +5,7 @@ static const osf_operation *const topics[] = {
     osf_acting_operations,
     osf_viewing_operations,
     osf_definition_operations,
+    osf_diagram_operations,
 };
 
 const osf_operation *osf_operation_at(size_t index)

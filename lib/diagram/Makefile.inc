@@ -1,0 +1,8 @@
+libcore_la_SOURCES += \
+	lib/diagram/diagram.c \
+	lib/diagram/dot.c \
+	lib/diagram/figure.c \
+	lib/diagram/figure.h \
+	lib/diagram/label.c \
+	lib/diagram/mermaid.c \
+	lib/diagram/path.c

@@ -1,0 +1,10 @@
+/* Warnings about the shape of a graph, for every language. */
+#ifndef OSF_KERNEL_LINT_H
+#define OSF_KERNEL_LINT_H
+
+#include "lib/kernel/definition.h"
+
+/* Warn of activities that cannot be reached and of cycles of automatic transitions. `definition` has no faults. */
+osf_status osf_definition_lint(const osf_definition *definition, osf_report *report);
+
+#endif
