@@ -138,7 +138,7 @@ static bool next_asked_step(osf_lexer *lexer, osf_span *digits)
     return false;
 }
 
-static osf_status check_join_script(osw_reader *reader, const osf_activity *join, const osf_xml *script, osf_map *seen)
+static osf_status check_join_script(osw_reader *reader, const osf_activity *join, const osf_xml *script)
 {
     osf_lexer lexer = {.text = {script->text, 0}, .line = script->line};
     osf_span digits;
@@ -148,9 +148,8 @@ static osf_status check_join_script(osw_reader *reader, const osf_activity *join
         const char *key = osf_arena_copy(reader->report->arena, digits.data, digits.size);
         if (!key)
             return OSF_ENOMEM;
-        if (osf_map_has(((const osw_join *)join->data)->sources, key) || osf_map_has(seen, key))
+        if (osf_map_has(((const osw_join *)join->data)->sources, key))
             continue;
-        OSF_TRY(osf_map_put(seen, key, osf_null()));
         OSF_TRY(osf_report_warning(reader->report, lexer.line,
                                    "join %d may never fire: its condition asks for step %s, which does not lead to it",
                                    join->number, key));
@@ -158,28 +157,25 @@ static osf_status check_join_script(osw_reader *reader, const osf_activity *join
     return OSF_OK;
 }
 
-static osf_status check_join_conditions(osw_reader *reader, const osf_activity *join, const osf_xml *parent,
-                                        osf_map *seen)
+static osf_status check_join_conditions(osw_reader *reader, const osf_activity *join, const osf_xml *parent)
 {
     OSF_XML_EACH (condition, parent, "condition") {
         const osf_xml *script = osw_find_arg(condition, "script");
         if (script)
-            OSF_TRY(check_join_script(reader, join, script, seen));
+            OSF_TRY(check_join_script(reader, join, script));
     }
     OSF_XML_EACH (group, parent, "conditions")
-        OSF_TRY(check_join_conditions(reader, join, group, seen));
+        OSF_TRY(check_join_conditions(reader, join, group));
     return OSF_OK;
 }
 
 osf_status osw_lint_join(osw_reader *reader, const osf_xml *element, const osf_activity *join)
 {
-    osf_map seen = {.arena = reader->report->arena};
-
     /* A fault may have hidden a way in, and a join without any is reported as unreachable. */
     if (reader->report->fault_count > 0 || osf_map_count(((const osw_join *)join->data)->sources) == 0)
         return OSF_OK;
     OSF_EACH (const osf_transition, transition, reader->reading->definition->global)
         if (transition->to == join)
             return OSF_OK;
-    return check_join_conditions(reader, join, element, &seen);
+    return check_join_conditions(reader, join, element);
 }

@@ -88,6 +88,24 @@ static int by_line(const void *left, const void *right)
     return a->line != b->line ? a->line - b->line : (a > b) - (a < b);
 }
 
+/* A script may do the same wrong thing twice on one line. */
+static osf_status drop_repeated_warnings(osf_report *report)
+{
+    osf_map seen = {.arena = report->arena};
+    osf_array kept = {0};
+
+    OSF_EACH (const osf_finding, finding, report->findings) {
+        const char *key = osf_arena_format(report->arena, "%d %s", finding->line, finding->message);
+        if (!key)
+            return OSF_ENOMEM;
+        if (finding->kind != OSF_FINDING_WARNING || !osf_map_has(&seen, key))
+            OSF_TRY(osf_array_add(&kept, report->arena, finding));
+        OSF_TRY(osf_map_put(&seen, key, osf_null()));
+    }
+    report->findings = kept;
+    return OSF_OK;
+}
+
 static osf_status copy_findings(const osf_report *report, osf_findings *findings)
 {
     osf_arena *arena = osf_result_arena(findings);
@@ -118,6 +136,8 @@ osf_status osf_definition_check(osf_configuration *configuration, const char *pa
     osf_report report = {.arena = &scratch, .file = path};
     *findings = osf_result_new(sizeof **findings);
     osf_status status = *findings ? check_file(configuration->engine.registry, &report) : OSF_ENOMEM;
+    if (status == OSF_OK)
+        status = drop_repeated_warnings(&report);
     if (status == OSF_OK)
         status = copy_findings(&report, *findings);
     osf_arena_release(&scratch);

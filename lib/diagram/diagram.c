@@ -25,10 +25,11 @@ static osf_status begin(const drawing *wanted, osf_error **err)
     return OSF_OK;
 }
 
-static osf_status write_figure(const osf_figure *figure, const drawing *wanted)
+static osf_status write_figure(osf_figure *figure, const drawing *wanted)
 {
     osf_buffer out = {.arena = figure->arena};
 
+    OSF_TRY(osf_figure_fold(figure));
     if (wanted->format == OSF_DIAGRAM_DOT)
         osf_figure_write_dot(figure, &out);
     else

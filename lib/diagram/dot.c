@@ -7,7 +7,7 @@ static const char *const shapes[] = {
     [OSF_SHAPE_EVENT] = ", shape=ellipse, style=filled",
     [OSF_SHAPE_START] = ", shape=point, width=0.2, fillcolor=\"" OSF_COLOUR_LINE "\"",
     [OSF_SHAPE_END] = ", shape=point, width=0.2, peripheries=2, fillcolor=\"" OSF_COLOUR_LINE "\"",
-    [OSF_SHAPE_ANYWHERE] = ", style=\"rounded,dotted\", fontsize=9, width=0, height=0, margin=\"0.08,0.04\"",
+    [OSF_SHAPE_NOTE] = ", style=\"rounded,dotted\", fontsize=9, width=0, height=0, margin=\"0.08,0.04\"",
 };
 
 static const char *const marks[] = {

@@ -37,7 +37,7 @@ static osf_figure_node *new_node(osf_figure *figure, osf_shape shape, const char
     return node;
 }
 
-static osf_status add_outer_node(osf_figure *figure, osf_shape shape, const char *text, osf_figure_node **node)
+osf_status osf_figure_add_node(osf_figure *figure, osf_shape shape, const char *text, osf_figure_node **node)
 {
     *node = new_node(figure, shape, text);
     return *node ? osf_array_add(&figure->nodes, figure->arena, *node) : OSF_ENOMEM;
@@ -61,7 +61,10 @@ static osf_status add_activities(osf_figure *figure)
     OSF_EACH (const osf_activity, activity, figure->definition->activities) {
         osf_figure_node *node =
             new_node(figure, shape_of(figure->definition, activity), caption(figure->arena, activity));
-        OSF_TRY(node ? osf_map_put_pointer(&figure->by_activity, activity->key, node) : OSF_ENOMEM);
+        if (!node)
+            return OSF_ENOMEM;
+        node->key = activity->key;
+        OSF_TRY(osf_map_put_pointer(&figure->by_activity, activity->key, node));
     }
     OSF_EACH (const osf_activity, activity, figure->definition->activities) {
         osf_figure_node *parent = activity->parent ? osf_figure_node_of(figure, activity->parent->key) : NULL;
@@ -84,18 +87,25 @@ static const char *edge_key(char key[EDGE_KEY_SIZE], const osf_figure_node *from
     return key;
 }
 
-static osf_status name_edge(osf_figure *figure, osf_figure_edge *edge, const osf_transition *transition)
+osf_status osf_figure_name_edge(osf_figure *figure, osf_figure_edge *edge, const char *name)
 {
-    const char *name = transition->name && *transition->name ? transition->name : transition->key;
-
-    if (!name || edge->label.count > MOST_NAMES_ON_EDGE)
+    if (edge->label.count > MOST_NAMES_ON_EDGE)
         return OSF_OK;
-    if (transition->ends && transition->to && !(name = osf_arena_format(figure->arena, "%s (ends)", name)))
-        return OSF_ENOMEM;
     OSF_EACH (const char, earlier, edge->label)
         if (osf_text_equal(earlier, name))
             return OSF_OK;
     return osf_array_add(&edge->label, figure->arena, edge->label.count < MOST_NAMES_ON_EDGE ? name : "...");
+}
+
+static osf_status name_edge(osf_figure *figure, osf_figure_edge *edge, const osf_transition *transition)
+{
+    const char *name = transition->name && *transition->name ? transition->name : transition->key;
+
+    if (!name)
+        return OSF_OK;
+    if (transition->ends && transition->to && !(name = osf_arena_format(figure->arena, "%s (ends)", name)))
+        return OSF_ENOMEM;
+    return osf_figure_name_edge(figure, edge, name);
 }
 
 static osf_status add_transition(osf_figure *figure, osf_figure_node *from, const osf_transition *transition)
@@ -103,7 +113,7 @@ static osf_status add_transition(osf_figure *figure, osf_figure_node *from, cons
     char key[EDGE_KEY_SIZE];
 
     if (!transition->to && transition->ends && !figure->end)
-        OSF_TRY(add_outer_node(figure, OSF_SHAPE_END, "", &figure->end));
+        OSF_TRY(osf_figure_add_node(figure, OSF_SHAPE_END, "", &figure->end));
 
     const osf_figure_node *to = target_of(figure, from, transition);
     osf_figure_edge *edge = osf_map_pointer(&figure->by_ends, edge_key(key, from, to));
@@ -136,7 +146,7 @@ static osf_status add_global_transition(osf_figure *figure, const osf_transition
     osf_figure_node *from = osf_figure_anywhere(figure, transition);
 
     if (!from) {
-        OSF_TRY(add_outer_node(figure, OSF_SHAPE_ANYWHERE, "any step", &from));
+        OSF_TRY(osf_figure_add_node(figure, OSF_SHAPE_NOTE, "any step", &from));
         OSF_TRY(osf_map_put_pointer(&figure->anywhere, anywhere_key(transition), from));
     }
     return add_transition(figure, from, transition);
@@ -150,7 +160,7 @@ osf_status osf_figure_make(osf_arena *arena, const osf_definition *definition, o
                            .by_ends.arena = arena,
                            .anywhere.arena = arena};
     if (definition->initial.count > 0)
-        OSF_TRY(add_outer_node(figure, OSF_SHAPE_START, "", &figure->start));
+        OSF_TRY(osf_figure_add_node(figure, OSF_SHAPE_START, "", &figure->start));
     OSF_TRY(add_activities(figure));
     OSF_EACH (const osf_transition, transition, definition->initial)
         OSF_TRY(add_transition(figure, figure->start, transition));

@@ -13,7 +13,7 @@ typedef enum osf_shape {
     OSF_SHAPE_EVENT,
     OSF_SHAPE_START,
     OSF_SHAPE_END,
-    OSF_SHAPE_ANYWHERE /* where a global transition comes from */
+    OSF_SHAPE_NOTE /* stands for many activities */
 } osf_shape;
 
 typedef enum osf_mark { OSF_UNMARKED, OSF_PASSED, OSF_CURRENT } osf_mark;
@@ -27,6 +27,7 @@ typedef enum osf_mark { OSF_UNMARKED, OSF_PASSED, OSF_CURRENT } osf_mark;
 
 typedef struct osf_figure_node {
     uint32_t number;
+    const char *key; /* of its activity, or NULL */
     osf_shape shape;
     osf_mark mark;
     osf_array label;    /* of text, each on a line of its own */
@@ -58,6 +59,12 @@ typedef struct osf_figure {
 
 osf_status osf_figure_make(osf_arena *arena, const osf_definition *definition, osf_figure *figure);
 
+/* Add a node that is no activity. */
+osf_status osf_figure_add_node(osf_figure *figure, osf_shape shape, const char *text, osf_figure_node **node);
+
+/* Add `name` to the label, unless it is there or the label is full. */
+osf_status osf_figure_name_edge(osf_figure *figure, osf_figure_edge *edge, const char *name);
+
 /* NULL if the definition lacks the activity. */
 osf_figure_node *osf_figure_node_of(const osf_figure *figure, const char *key);
 
@@ -69,6 +76,9 @@ void osf_figure_take(const osf_figure *figure, osf_figure_node *from, const osf_
 
 /* Mark an instance's path and position. `rows` is its history. */
 osf_status osf_figure_mark(osf_figure *figure, const osf_instance *instance, osf_array rows);
+
+/* In a dense figure, gather the unmarked edges of the busiest nodes. It comes last. */
+osf_status osf_figure_fold(osf_figure *figure);
 
 /* How a format writes a label. `escape` gets each printable ASCII character. */
 typedef struct osf_label_style {

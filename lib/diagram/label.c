@@ -1,7 +1,7 @@
 /* Users' text in a picture. It is UTF-8, since it comes from XML or has passed the checks on names. */
 #include "lib/diagram/figure.h"
 
-enum { LINE_WIDTH = 24, MOST_LINES = 5 };
+enum { LINE_WIDTH = 24, LAST_LINE_WIDTH = 32, MOST_LINES = 5 };
 
 static size_t character_size(const char *text)
 {
@@ -33,16 +33,16 @@ static const char *skip_blanks(const char *text)
     return text;
 }
 
+/* The last line may be longer, so that no scrap is left over; and a long word is better whole, up to a point. */
 static const char *end_of_line(const char *text)
 {
     const char *last_break = NULL;
 
     for (size_t width = 0; *text; text += character_size(text)) {
-        if (is_blank(text) || is_wide(text))
+        if ((is_blank(text) || is_wide(text)) && (width <= LINE_WIDTH || !last_break))
             last_break = text;
         width += is_wide(text) ? 2 : 1;
-        /* A long word is better whole, up to a point. */
-        if (width > (last_break ? LINE_WIDTH : 2 * LINE_WIDTH))
+        if (width > (last_break ? LAST_LINE_WIDTH : 2 * LINE_WIDTH))
             return last_break ? last_break : text;
     }
     return text;

@@ -4,9 +4,9 @@ static const struct {
     const char *open;
     const char *close;
 } shapes[] = {
-    [OSF_SHAPE_BOX] = {"(", ")"},        [OSF_SHAPE_LAST_BOX] = {"[[", "]]"}, [OSF_SHAPE_DIAMOND] = {"{", "}"},
-    [OSF_SHAPE_EVENT] = {"([", "])"},    [OSF_SHAPE_START] = {"((", "))"},    [OSF_SHAPE_END] = {"(((", ")))"},
-    [OSF_SHAPE_ANYWHERE] = {"{{", "}}"},
+    [OSF_SHAPE_BOX] = {"(", ")"},     [OSF_SHAPE_LAST_BOX] = {"[[", "]]"}, [OSF_SHAPE_DIAMOND] = {"{", "}"},
+    [OSF_SHAPE_EVENT] = {"([", "])"}, [OSF_SHAPE_START] = {"((", "))"},    [OSF_SHAPE_END] = {"(((", ")))"},
+    [OSF_SHAPE_NOTE] = {"{{", "}}"},
 };
 
 /* Even in quotes, Mermaid reads HTML, Markdown, formulas, icons and directives, so nearly all punctuation is coded. */

@@ -113,6 +113,28 @@ static void long_names_wrap_between_words_or_wide_characters(void **state)
     assert_contains(workflow_graph(OSF_DIAGRAM_DOT), "\"2. 等待部门经理和人事部\\n门经理共同审批\"");
 }
 
+static void a_dense_graph_is_folded_except_for_the_path(void **state)
+{
+    osf_buffer source = {.arena = test_arena()};
+
+    osf_buffer_text(&source, "<workflow>" BEGIN "<steps>");
+    for (int from = 1; from <= 12; from++) {
+        osf_buffer_format(&source, "<step id='%d'><actions>", from);
+        for (int to = 1; to <= 4; to++)
+            osf_buffer_format(&source, "<action id='%d' name='go'><results>" GO("step='%d'", "") "</results></action>",
+                              10 * from + to, to);
+        osf_buffer_text(&source, "</actions></step>");
+    }
+    osf_buffer_text(&source, "</steps></workflow>");
+
+    osf_id id = start(osf_buffer_finish(&source));
+    assert_contains(workflow_graph(OSF_DIAGRAM_DOT), "n13 [label=\"from\\n1, 3, 4, 5, 6\\n7, 8, 9, 10, 11\\n12\"");
+    assert_contains(workflow_graph(OSF_DIAGRAM_DOT), "n13 -> n2 [label=\" go \"]");
+    assert_null(strstr(workflow_graph(OSF_DIAGRAM_DOT), "n1 -> n2"));
+    assert_does("ann", id, 12);
+    assert_string_equal(marks_of(id), "@2 0>1 1>2 ");
+}
+
 static void what_cannot_be_drawn_is_refused(void **state)
 {
     char *text;
@@ -134,6 +156,7 @@ int main(void)
         ENGINE_TEST(a_path_through_a_deleted_step_is_left_out),
         ENGINE_TEST(names_stay_text),
         ENGINE_TEST(long_names_wrap_between_words_or_wide_characters),
+        ENGINE_TEST(a_dense_graph_is_folded_except_for_the_path),
         ENGINE_TEST(what_cannot_be_drawn_is_refused),
     };
 
