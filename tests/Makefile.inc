@@ -28,6 +28,7 @@ check_PROGRAMS += tests/program/samples_test
 check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/diagram/diagram_test
 check_PROGRAMS += tests/osworkflow/check_test
+check_PROGRAMS += tests/osworkflow/jira_test
 check_PROGRAMS += tests/osworkflow/oddities_test
 check_PROGRAMS += tests/basics/value_test
 check_PROGRAMS += tests/basics/xml_test

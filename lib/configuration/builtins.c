@@ -6,6 +6,7 @@
 #include "factory/factories.h"
 #include "factory/osworkflow/osworkflow.h"
 #include "functions/functions.h"
+#include "functions/jira.h"
 #include "persistence/stores.h"
 
 const osf_named_class osf_builtin_stores[] = {
@@ -64,6 +65,23 @@ static const struct {
     {JIRA("validator.PermissionValidator"),
      OSF_VALIDATOR,
      {.call.function = osf_jira_permission_validator, PERMISSION}},
+    {JIRA("function.event.FireIssueEventFunction"),
+     OSF_FUNCTION,
+     {.call.function = osf_jira_event_function, .argument = "eventTypeId"}},
+    {JIRA("function.issue.AssignToCurrentUserFunction"),
+     OSF_FUNCTION,
+     {.call.function = osf_jira_assign_to_caller_function}},
+    {JIRA("function.issue.AssignToLeadFunction"), OSF_FUNCTION, {.call.function = osf_jira_assign_to_lead_function}},
+    {JIRA("function.issue.GenerateChangeHistoryFunction"),
+     OSF_FUNCTION,
+     {.call.function = osf_jira_bookkeeping_function}},
+    {JIRA("function.issue.IssueCreateFunction"), OSF_FUNCTION, {.call.function = osf_jira_create_function}},
+    {JIRA("function.issue.IssueReindexFunction"), OSF_FUNCTION, {.call.function = osf_jira_bookkeeping_function}},
+    {JIRA("function.issue.UpdateIssueFieldFunction"),
+     OSF_FUNCTION,
+     {.call.function = osf_jira_field_function, .argument = "field.name"}},
+    {JIRA("function.issue.UpdateIssueStatusFunction"), OSF_FUNCTION, {.call.function = osf_jira_status_function}},
+    {JIRA("function.misc.CreateCommentFunction"), OSF_FUNCTION, {.call.function = osf_jira_bookkeeping_function}},
 };
 
 osf_status osf_builtin_handlers_add(osf_registry *registry)

@@ -165,8 +165,9 @@ static osf_status search_cycles(linter *lint, place *root, int search, bool with
 
         const osf_transition *transition = at->activity->transitions.items[at->next++];
         place *to = transition->to ? place_of(lint, transition->to) : at;
+        bool is_guarded = transition->guard || transition->guarded;
         /* A guarded action that stays at its step is the usual way to change a status or to count. */
-        if (!transition->automatic || transition->ends || (transition->guarded && (!with_guarded || to == at)) ||
+        if (!transition->automatic || transition->ends || (is_guarded && (!with_guarded || to == at)) ||
             to->is_in_cycle)
             continue;
         if (to->depth > 0)
@@ -185,7 +186,7 @@ static osf_status find_cycles(linter *lint)
             if (at->searched != search && !at->is_in_cycle)
                 OSF_TRY(search_cycles(lint, at, search, search == 2));
     OSF_EACH (const osf_transition, transition, lint->definition->global)
-        if (transition->automatic && !transition->guarded && !transition->ends)
+        if (transition->automatic && !transition->guard && !transition->guarded && !transition->ends)
             OSF_TRY(osf_report_warning(lint->report, transition->line,
                                        "a global automatic action without a condition never stops"));
     return OSF_OK;
