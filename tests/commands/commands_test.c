@@ -311,6 +311,45 @@ static void a_handler_may_call_the_engine_but_not_change_its_own_instance(void *
     assert_refuses("bo", id, 2, OSF_ELIMIT, "more than 16 deep");
 }
 
+static osf_status announce(osf_context *context, const osf_map *args, void *data)
+{
+    OSF_TRY(osf_context_set_owner(context, "cy"));
+    return osf_context_emit(context, "handed-over");
+}
+
+/* Notes the event, and the revision that a reader finds at that moment. */
+static void hear(const osf_event *event, void *heard)
+{
+    osf_entry *stored;
+
+    osf_workflow_entry(as(NULL), event->entry->id, &stored, NULL);
+    osf_buffer_format(heard, "%s%s%s@%d ", event->name, event->step ? ":" : "", event->step ? event->step->name : "",
+                      stored ? (int)stored->revision : 0);
+    osf_free(stored);
+}
+
+static void listeners_hear_only_what_was_committed(void **state)
+{
+    osf_buffer heard = {.arena = test_arena()};
+
+    assert_ok(osf_configuration_add_listener(engine.configuration, hear, &heard, &err));
+    assert_ok(osf_configuration_add_function(engine.configuration, "announce", announce, NULL, 0, &err));
+
+    /* clang-format off */
+    osf_id id = start(WORKFLOW(BEGIN STEPS(
+        STEP(1, ACTION(2, POST(CLASS(function, "announce", "") CLASS(function, "missing", "")), TO(2))
+                ACTION(3, POST(CLASS(function, "announce", "")), TO(2)))
+        STEP(2, FINISH(4, "", TO(2))))));
+    /* clang-format on */
+    assert_refuses("bo", id, 2, OSF_EHANDLER, "missing");
+    for (int i = 0; i < 2; i++)
+        assert_ok(osf_workflow_do_action(as("bo"), id, 3, keyed("k", "{}"), &err));
+    assert_string_equal(steps_of(id), "2:Open:cy");
+    assert_does("bo", id, 4);
+    assert_string_equal(osf_buffer_finish(&heard),
+                        "started@1 entered:s1@1 left:s1@2 entered:s2@2 handed-over@2 left:s2@3 completed@3 ");
+}
+
 enum { RACERS = 6, ROUNDS = 10 };
 
 typedef struct race {
@@ -394,6 +433,7 @@ int main(void)
         ENGINE_TEST(a_repeat_with_the_same_key_gives_the_first_result),
         ENGINE_TEST(a_command_can_insist_on_the_revision_that_its_caller_saw),
         ENGINE_TEST(a_handler_may_call_the_engine_but_not_change_its_own_instance),
+        ENGINE_TEST(listeners_hear_only_what_was_committed),
         ENGINE_TEST(racing_threads_lose_no_update_and_one_wins_an_action),
         ENGINE_TEST(an_instance_moves_to_a_new_version_that_has_its_steps),
     };

@@ -133,6 +133,13 @@ static void a_process_with_an_older_version_follows_the_instance(void **state)
     assert_int_equal(entry_of(id)->version, 2);
 }
 
+static int events_heard;
+
+static void count_event(const osf_event *event, void *data)
+{
+    events_heard++;
+}
+
 /* In one transaction of the application's: add a row, act on `id`, fail once, and start another instance. */
 static osf_id work_in_transaction(database *db, osf_id id, const char *ending)
 {
@@ -140,6 +147,7 @@ static osf_id work_in_transaction(database *db, osf_id id, const char *ending)
     osf_entry *entry;
     osf_id started;
 
+    events_heard = 0;
     run_sql(db, "BEGIN");
     run_sql(db, "INSERT INTO requests VALUES (1)");
     assert_ok(osf_workflow_join_transaction(workflow, db->handle, &err));
@@ -149,7 +157,10 @@ static osf_id work_in_transaction(database *db, osf_id id, const char *ending)
     assert_ok(osf_workflow_entry(workflow, id, &entry, &err));
     assert_int_equal(((const osf_entry *)kept(entry))->revision, 2);
     assert_string_equal(steps_of(id), "1:Open:ann");
+    assert_int_equal(events_heard, 0);
     run_sql(db, ending);
+    if (strcmp(ending, "COMMIT") == 0)
+        osf_workflow_transaction_committed(workflow);
     osf_workflow_free(workflow);
     return started;
 }
@@ -161,16 +172,19 @@ static void commands_commit_and_roll_back_with_the_application(void **state)
 
     engine.properties = db.properties;
     engine.configuration = engine_another();
+    assert_ok(osf_configuration_add_listener(engine.configuration, count_event, NULL, &err));
     run_sql(&db, "CREATE TABLE requests (id INT)");
 
     osf_id id = start(SHUTTLE);
     osf_id started = work_in_transaction(&db, id, "ROLLBACK");
     assert_string_equal(run_sql(&db, "SELECT COUNT(*) FROM requests"), "0");
+    assert_int_equal(events_heard, 0);
     assert_string_equal(history_of(id), "");
     assert_fails(osf_workflow_entry(as(NULL), started, &entry, &err), OSF_ENOTFOUND, "");
 
     started = work_in_transaction(&db, id, "COMMIT");
     assert_string_equal(run_sql(&db, "SELECT COUNT(*) FROM requests"), "1");
+    assert_int_equal(events_heard, 4); /* left and entered; started and entered */
     assert_string_equal(steps_of(started), "1:Open:bo");
     assert_does("bo", id, 3);
     close_database(&db);
