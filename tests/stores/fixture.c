@@ -50,7 +50,13 @@ static osf_instance *instance_at(osf_arena *arena, osf_id id, int64_t revision, 
     osf_token *token = OSF_NEW(arena, osf_token);
 
     *token = (osf_token){.id = revision, .activity = "2", .status = "Queued", .owner = owner, .started = SOME_TIME};
-    instance->entry = (osf_entry){id, revision, "leave", 1, OSF_ACTIVATED, "ann", NULL, SOME_TIME, 0};
+    instance->entry = (osf_entry){.id = id,
+                                  .revision = revision,
+                                  .workflow = "leave",
+                                  .version = 1,
+                                  .state = OSF_ACTIVATED,
+                                  .initiator = "ann",
+                                  .started = SOME_TIME};
     instance->last_key = revision;
     instance->history_count = revision;
     assert_ok(osf_array_add(&instance->tokens, arena, token));
