@@ -6,6 +6,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/definition.h \
 	lib/include/osflow/diagram.h \
 	lib/include/osflow/handler.h \
+	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \

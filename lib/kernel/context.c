@@ -2,6 +2,7 @@
 
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
+#include "lib/services/identity.h"
 
 #include <inttypes.h>
 
@@ -150,12 +151,28 @@ const char *osf_context_caller(const osf_context *context)
     return context->caller->name;
 }
 
-bool osf_context_in_group(osf_context *context, const char *group)
+static bool has_name(const osf_array *names, const char *wanted)
 {
-    OSF_EACH (const char, name, context->caller->groups)
-        if (group && osf_text_equal(name, group))
+    OSF_EACH (const char, name, *names)
+        if (osf_text_equal(name, wanted))
             return true;
     return false;
+}
+
+bool osf_context_in_group(osf_context *context, const char *group)
+{
+    const osf_caller *caller = context->caller;
+
+    if (!group)
+        return false;
+    if (has_name(&caller->groups, group))
+        return true;
+    if (!context->knows_groups && caller->name && context->status == OSF_OK) {
+        osf_status status = osf_groups_of(context->engine, context->store, caller->name, context->arena,
+                                          &context->known_groups, &context->error);
+        context->knows_groups = osf_context_note(context, status) == OSF_OK;
+    }
+    return context->knows_groups && has_name(&context->known_groups, group);
 }
 
 osf_time osf_context_now(const osf_context *context)

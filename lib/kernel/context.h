@@ -41,6 +41,8 @@ struct osf_context {
     osf_store *store;
     const osf_caller *caller;
     osf_time now;
+    osf_array known_groups; /* of text: the caller's, from the identity provider or the store */
+    bool knows_groups;
 
     osf_array processes;   /* of osf_process: all that the command has in hand, its own first */
     osf_process *process;  /* the one being worked on */

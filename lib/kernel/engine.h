@@ -4,6 +4,7 @@
 
 #include "lib/kernel/registry.h"
 
+#include <osflow/identity.h>
 #include <osflow/sys/plugin.h>
 #include <osflow/sys/record.h>
 
@@ -14,6 +15,7 @@ typedef struct osf_engine {
     void *clock_data;
     osf_resolver_fn resolver; /* or NULL */
     void *resolver_data;
+    osf_identity_provider identity;
     struct osf_catalog *catalog;          /* its configuration makes and frees it */
     osf_array listeners;                  /* of osf_listener */
     const struct osf_calendar *calendar;  /* NULL for the default */

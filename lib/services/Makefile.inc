@@ -1,3 +1,8 @@
+libcore_la_SOURCES += lib/services/directory.c
+libcore_la_SOURCES += lib/services/directory.h
+libcore_la_SOURCES += lib/services/identity.c
+libcore_la_SOURCES += lib/services/identity.h
+libcore_la_SOURCES += lib/services/identity_store.c
 libcore_la_SOURCES += \
 	lib/services/calendar.c lib/services/calendar.h \
 	lib/services/duration.c lib/services/duration.h \

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	persistence/memory/directory.c \
 	persistence/memory/memory.c \
 	persistence/memory/memory.h \
 	persistence/memory/receipts.c \

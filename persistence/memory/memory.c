@@ -38,6 +38,8 @@ static void close_store(osf_store *base)
 
     for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
         close_shard(&store->shards[i]);
+    OSF_EACH (osf_directory_row, row, store->directory)
+        osf_heap_free(row);
     pthread_mutex_destroy(&store->lock);
     osf_arena_release(&store->arena);
     osf_heap_free(store);
@@ -195,4 +197,6 @@ const osf_store_class osf_memory_store = {
     .commit = commit,
     .save_source = memory_save_source,
     .load_source = memory_load_source,
+    .list_directory = memory_list_directory,
+    .change_directory = memory_change_directory,
 };

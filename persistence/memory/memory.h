@@ -31,15 +31,21 @@ typedef struct memory_store {
     memory_shard shards[MEMORY_SHARD_COUNT];
     char padding[OSF_CACHE_LINE];
     _Atomic osf_id last_id;
+    atomic_bool has_directory;
 
     pthread_mutex_t lock; /* guards what follows */
     osf_arena arena;
-    osf_map receipts; /* by caller: maps of osf_receipt by key */
-    osf_map sources;  /* by name: osf_array of osf_source, by version */
+    osf_map receipts;    /* by caller: maps of osf_receipt by key */
+    osf_map sources;     /* by name: osf_array of osf_source, by version */
+    osf_array directory; /* of osf_directory_row, sorted */
 } memory_store;
 
 osf_status memory_save_source(osf_store *base, osf_source *source, osf_error **err);
 osf_status memory_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
+
+osf_status memory_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
+                                 osf_error **err);
+osf_status memory_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
 
 osf_status memory_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
 

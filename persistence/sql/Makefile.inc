@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	persistence/sql/cells.c \
 	persistence/sql/commit.c \
+	persistence/sql/directory.c \
 	persistence/sql/driver.h \
 	persistence/sql/history.c \
 	persistence/sql/history.h \

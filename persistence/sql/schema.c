@@ -47,6 +47,11 @@ static const table tables[] = {
     {.name = "osf_source",
      .columns = "name $N NOT NULL, version $I NOT NULL, file $T, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "name, version, part"},
+    {.name = "osf_directory",
+     .columns = "kind $N NOT NULL, name $N NOT NULL, item $N NOT NULL, data $T",
+     .key = "kind, name, item",
+     .clustered = true,
+     .indexes = {{"item", ", kind, name"}}},
     {.name = "osf_meta", .columns = "name $N NOT NULL, number $I NOT NULL", .key = "name", .clustered = true},
 };
 

@@ -8,6 +8,7 @@
 #include <osflow/definition.h>
 #include <osflow/diagram.h>
 #include <osflow/handler.h>
+#include <osflow/identity.h>
 #include <osflow/instance.h>
 #include <osflow/listener.h>
 #include <osflow/value.h>

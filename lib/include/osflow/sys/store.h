@@ -63,6 +63,34 @@ typedef struct osf_source {
     osf_span bytes;
 } osf_source;
 
+/**
+ * What belongs to no instance: a user, a group, a membership or a deployment. Kind, name and item identify a row, and
+ * have up to OSF_NAME_MAX bytes each. In a pattern, a NULL name or item fits any.
+ */
+typedef struct osf_directory_row {
+    const char *kind; /**< one of OSF_DIRECTORY_KINDS */
+    const char *name;
+    const char *item; /**< "" where the name is enough */
+    const char *data; /**< a JSON object, or NULL */
+} osf_directory_row;
+
+#define OSF_DIRECTORY_KINDS "deployment", "group", "member", "user"
+
+/** Which rows to read. They come by name, then item, in byte order. */
+typedef struct osf_directory_range {
+    osf_directory_row pattern;
+    const char *after_name; /**< only the rows after this name and item; NULL for all */
+    const char *after_item;
+    size_t limit; /**< 0 for no limit */
+} osf_directory_range;
+
+typedef struct osf_directory_change {
+    size_t dropped_count;
+    const osf_directory_row *dropped; /**< patterns of the rows to remove first */
+    size_t put_count;
+    const osf_directory_row *put; /**< to add or replace */
+} osf_directory_change;
+
 typedef struct osf_store_class osf_store_class;
 
 /** A store's own structure starts with this. */
@@ -112,6 +140,11 @@ struct osf_store_class {
 
     /** Fill in the rest of the source with this name and version, 0 being the newest; or a bare OSF_ENOTFOUND. */
     osf_status (*load_source)(osf_store *store, osf_arena *arena, osf_source *source, osf_error **err);
+
+    /* Optional, together. Append osf_directory_row items to `rows`; make all of a change durable, or none of it. */
+    osf_status (*list_directory)(osf_store *store, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
+                                 osf_error **err);
+    osf_status (*change_directory)(osf_store *store, const osf_directory_change *change, osf_error **err);
 
     /**
      * Optional. Make a store, for one thread, that works inside the transaction open on the application's
