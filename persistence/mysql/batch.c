@@ -4,6 +4,7 @@
  */
 #include "lib/basics/json.h"
 #include "lib/basics/text.h"
+#include "lib/expressions/convert.h"
 #include "persistence/mysql/session.h"
 
 #include <errmsg.h>
@@ -42,7 +43,7 @@ static void add_literal(osf_mysql_session *self, const osf_value *value)
 {
     osf_buffer *sql = &self->batch.sql;
 
-    if (value->type == OSF_INT) {
+    if (osf_is_number(*value)) {
         osf_json_write(sql, *value);
     } else if (value->type == OSF_NULL) {
         osf_buffer_text(sql, "NULL");
@@ -127,14 +128,20 @@ static osf_status take_rows(MYSQL_RES *result, osf_sql_rows *rows)
     const MYSQL_FIELD *fields = mysql_fetch_fields(result);
 
     for (MYSQL_ROW row; (row = mysql_fetch_row(result));) {
+        if (osf_sql_rows_are_full(rows))
+            return OSF_ELIMIT;
+
         const unsigned long *sizes = mysql_fetch_lengths(result);
         osf_value *cells = osf_sql_add_row(rows, width);
         if (!cells)
             return OSF_ENOMEM;
         for (unsigned i = 0; i < width; i++) {
             int64_t integer;
+            double real;
             if (row[i] && IS_NUM(fields[i].type) && osf_text_to_int(row[i], &integer))
                 cells[i] = osf_int(integer);
+            else if (row[i] && IS_NUM(fields[i].type) && osf_parse_double((osf_span){row[i], sizes[i]}, &real))
+                cells[i] = osf_double(real);
             else if (row[i])
                 OSF_TRY(osf_sql_set_cell(rows, &cells[i], row[i], sizes[i]));
         }

@@ -91,6 +91,7 @@ static const osf_sql_driver driver = {
                 .clustered_option = "",
                 .inline_indexes = true,
                 .find_table = "SELECT 1 FROM information_schema.tables WHERE table_schema=DATABASE() AND table_name=?",
+                .begin_reading = "START TRANSACTION READ ONLY",
                 .advance_instances = &advance_instances},
     .connection_size = sizeof(osf_mysql_session),
     .connect = osf_mysql_connect,

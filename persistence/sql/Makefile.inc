@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
 	persistence/sql/pool.h \
 	persistence/sql/schema.c \
 	persistence/sql/schema.h \
+	persistence/sql/select.c \
 	persistence/sql/sources.c \
 	persistence/sql/sql.c \
 	persistence/sql/sql.h \

@@ -8,6 +8,7 @@ osf_value *osf_sql_add_row(osf_sql_rows *rows, size_t width)
 {
     osf_value *cells = OSF_NEW_ARRAY(rows->arena, osf_value, width);
 
+    rows->width = width;
     return cells && osf_array_add(&rows->items, rows->arena, cells) == OSF_OK ? cells : NULL;
 }
 

@@ -28,6 +28,7 @@ typedef struct osf_sql_dialect {
     const char *clustered_option; /* keeps the rows in the order of their primary key */
     bool inline_indexes;          /* in CREATE TABLE; otherwise apart, leaving out nulls */
     const char *find_table;       /* gives a row if the table named by the parameter exists */
+    const char *begin_reading;    /* begins a transaction that cannot write; NULL if no SELECT can */
 
     /*
      * Optional: updates many instances at once. Its parameters are OSF_SQL_CHANGING_COLUMNS and the id. It is a
@@ -107,6 +108,11 @@ osf_status osf_sql_open(const osf_store_class *type, const osf_sql_driver *drive
 
 /* Append a row of `width` null cells, for select() to fill; NULL when out of memory. */
 osf_value *osf_sql_add_row(osf_sql_rows *rows, size_t width);
+
+static inline bool osf_sql_rows_are_full(const osf_sql_rows *rows)
+{
+    return rows->limit && rows->items.count == rows->limit;
+}
 
 /* Make `cell` a copy of text or bytes. */
 osf_status osf_sql_set_cell(osf_sql_rows *rows, osf_value *cell, const void *data, size_t size);

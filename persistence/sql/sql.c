@@ -151,14 +151,18 @@ static osf_status select_rows(osf_sql_connection *connection, void *data, osf_er
     return osf_sql_select(connection, asked->sql, asked->parameters, asked->rows, err);
 }
 
+osf_status osf_sql_visit(osf_sql_store *store, osf_sql_work work, void *data, osf_error **err)
+{
+    osf_sql_attempts usual = {0};
+    task job = {.store = store, .work = work, .data = data, .attempts = &usual};
+
+    return run(&job, err);
+}
+
 osf_status osf_sql_read(osf_sql_store *store, const char *sql, const osf_value *parameters, osf_sql_rows *rows,
                         osf_error **err)
 {
-    osf_sql_attempts usual = {0};
-    query asked = {sql, parameters, rows};
-    task job = {.store = store, .work = select_rows, .data = &asked, .attempts = &usual};
-
-    return run(&job, err);
+    return osf_sql_visit(store, select_rows, &(query){sql, parameters, rows}, err);
 }
 
 void osf_sql_forget(osf_error **err)

@@ -1,6 +1,6 @@
 /*
  * Running SQL on any driver. Statements are written once, in what the databases share, with `?` for each parameter
- * and nowhere else. A parameter or a cell is null, an integer, text or bytes; cells give both of those as text.
+ * and nowhere else. A parameter or a cell is null, a number, text or bytes; cells give both of those as text.
  */
 #ifndef OSF_SQL_SQL_H
 #define OSF_SQL_SQL_H
@@ -24,6 +24,8 @@ typedef struct osf_sql_statement {
 typedef struct osf_sql_rows {
     osf_arena *arena; /* given by the caller */
     osf_array items;  /* each an array of osf_value, one for each column */
+    size_t width;     /* the number of columns, once there is a row */
+    size_t limit;     /* if not 0, more rows than this are a bare OSF_ELIMIT */
 } osf_sql_rows;
 
 /* What a transaction does. It runs again after a deadlock or a lost connection, even one lost during COMMIT. */
@@ -55,6 +57,9 @@ osf_status osf_sql_select(osf_sql_connection *connection, const char *sql, const
 /* The same by itself, on any free connection. */
 osf_status osf_sql_read(osf_sql_store *store, const char *sql, const osf_value *parameters, osf_sql_rows *rows,
                         osf_error **err);
+
+/* Run `work`, which changes nothing, on any free connection and in no transaction of ours. */
+osf_status osf_sql_visit(osf_sql_store *store, osf_sql_work work, void *data, osf_error **err);
 
 /* Takes the cells of a row in turn. A cell of the wrong kind gives 0 or "" and sets `damaged`: test it at the end. */
 typedef struct osf_sql_cursor {

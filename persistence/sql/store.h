@@ -19,13 +19,15 @@ osf_status osf_sql_list_directory(osf_store *base, const osf_directory_range *ra
                                   osf_error **err);
 osf_status osf_sql_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
 osf_status osf_sql_join(osf_store *base, void *handle, osf_store **joined, osf_error **err);
+osf_status osf_sql_select_for_definition(osf_store *base, const char *sql, const osf_value *parameters, size_t limit,
+                                         osf_arena *arena, osf_list *rows, osf_error **err);
 
 #define OSF_SQL_OPERATIONS \
     .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, .close = osf_sql_close, \
     .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, .load_value = osf_sql_load_value, \
     .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
     .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .list_directory = osf_sql_list_directory, \
-    .change_directory = osf_sql_change_directory, .join = osf_sql_join
+    .change_directory = osf_sql_change_directory, .join = osf_sql_join, .select = osf_sql_select_for_definition
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's

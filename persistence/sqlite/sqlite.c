@@ -85,6 +85,8 @@ static int bind(sqlite3_stmt *statement, int place, const osf_value *value)
     switch (value->type) {
     case OSF_INT:
         return sqlite3_bind_int64(statement, place, value->as.integer);
+    case OSF_DOUBLE:
+        return sqlite3_bind_double(statement, place, value->as.real);
     case OSF_TEXT:
         return sqlite3_bind_text64(statement, place, value->as.text.data, value->as.text.size, SQLITE_STATIC,
                                    SQLITE_UTF8);
@@ -104,6 +106,8 @@ static osf_status take_row(sqlite3_stmt *statement, osf_sql_rows *rows)
         int type = sqlite3_column_type(statement, i);
         if (type == SQLITE_INTEGER) {
             cells[i] = osf_int(sqlite3_column_int64(statement, i));
+        } else if (type == SQLITE_FLOAT) {
+            cells[i] = osf_double(sqlite3_column_double(statement, i));
         } else if (type != SQLITE_NULL) {
             const void *data =
                 type == SQLITE_BLOB ? sqlite3_column_blob(statement, i) : sqlite3_column_text(statement, i);
@@ -127,7 +131,7 @@ static osf_status run(session *self, const osf_sql_statement *wanted, const osf_
     while (status == OSF_OK && (code == SQLITE_OK || code == SQLITE_ROW)) {
         code = sqlite3_step(statement) & UINT8_MAX; /* the application may have asked for extended codes */
         if (code == SQLITE_ROW && rows)
-            status = take_row(statement, rows);
+            status = osf_sql_rows_are_full(rows) ? OSF_ELIMIT : take_row(statement, rows);
     }
     if (wanted->expected_rows &&
         (code == SQLITE_CONSTRAINT || (code == SQLITE_DONE && sqlite3_changes(self->db) != wanted->expected_rows)))

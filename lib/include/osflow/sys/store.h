@@ -151,6 +151,13 @@ struct osf_store_class {
      * `connection`. A failed commit undoes only its own part. Closing it leaves the connection as it is.
      */
     osf_status (*join)(osf_store *store, void *connection, osf_store **joined, osf_error **err);
+
+    /**
+     * Optional. Run one SELECT of a definition's own, with a `?` for each of `parameters`, which are null, integers,
+     * doubles, text or bytes. Add to `rows` a list of the cells of each row. More than `limit` rows is OSF_ELIMIT.
+     */
+    osf_status (*select)(osf_store *store, const char *sql, const osf_value *parameters, size_t limit, osf_arena *arena,
+                         osf_list *rows, osf_error **err);
 };
 
 #endif
