@@ -27,6 +27,7 @@ check_PROGRAMS += tests/program/graph_test
 check_PROGRAMS += tests/program/samples_test
 check_PROGRAMS += tests/basics/json_test
 check_PROGRAMS += tests/diagram/diagram_test
+check_PROGRAMS += tests/diagram/nesting_test
 check_PROGRAMS += tests/osworkflow/check_test
 check_PROGRAMS += tests/osworkflow/jira_test
 check_PROGRAMS += tests/osworkflow/oddities_test

@@ -74,7 +74,7 @@ osf_figure_node *osf_figure_anywhere(const osf_figure *figure, const osf_transit
 /* Mark the edge that shows `transition` leaving `from`, and its ends. */
 void osf_figure_take(const osf_figure *figure, osf_figure_node *from, const osf_transition *transition);
 
-/* Mark an instance's path and position. `rows` is its history. */
+/* Mark an instance's path and position. `rows` is its history, newest first. */
 osf_status osf_figure_mark(osf_figure *figure, const osf_instance *instance, osf_array rows);
 
 /* In a dense figure, gather the unmarked edges of the busiest nodes. It comes last. */

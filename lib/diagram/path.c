@@ -1,8 +1,11 @@
-/* An instance's path. The history keeps stays and what led to each, from which the transitions between them follow. */
+/*
+ * An instance's path. The history keeps stays, from which the transitions between them follow. In OSWorkflow each stay
+ * is a new token that names the stays before it; in other languages one token moves on from stay to stay.
+ */
 #include "lib/basics/text.h"
 #include "lib/diagram/figure.h"
 
-enum { NO_STAY = 0, DEEPEST_PASSAGE = 64, MOST_TOKENS_SHOWN = 4 };
+enum { DEEPEST_PASSAGE = 64, MOST_TOKENS_SHOWN = 4 };
 
 /* How one stay, or the start, was left. */
 typedef struct departure {
@@ -11,28 +14,54 @@ typedef struct departure {
     const char *from;      /* the key of its activity, or NULL */
     const char *action;    /* or NULL */
     const osf_map *onward; /* the keys of the activities where the following stays were; NULL if there were none */
+    bool is_direct;        /* the token itself moved on, so nothing lies between */
 } departure;
 
-static osf_status note_arrival(osf_arena *arena, osf_map *onward, int64_t from, const char *activity)
+/* What is known of a token, as the history is read from its newest row. */
+typedef struct trail {
+    osf_map followers; /* the keys of the activities of the stays that name it */
+    osf_map place;     /* the key of the activity of its oldest stay so far; empty if it has had none */
+    bool has_previous;
+} trail;
+
+/* NULL when out of memory. */
+static trail *trail_of(osf_map *trails, int64_t token)
 {
     char digits[OSF_INT_TEXT_SIZE];
-    const char *key = osf_int_to_text(from, digits);
-    osf_map *activities = osf_map_pointer(onward, key);
+    const char *key = osf_int_to_text(token, digits);
+    trail *found = osf_map_pointer(trails, key);
 
-    if (!activities) {
-        if (!(activities = osf_map_new(arena)))
-            return OSF_ENOMEM;
-        OSF_TRY(osf_arena_keep(arena, key, &key));
-        OSF_TRY(osf_map_put_pointer(onward, key, activities));
-    }
-    return osf_map_put(activities, activity, osf_null());
+    if (found)
+        return found;
+    if (!(found = OSF_NEW(trails->arena, trail)) || osf_arena_keep(trails->arena, key, &key) != OSF_OK ||
+        osf_map_put_pointer(trails, key, found) != OSF_OK)
+        return NULL;
+    found->followers.arena = found->place.arena = trails->arena;
+    return found;
 }
 
-static osf_status note_stay(osf_arena *arena, osf_map *onward, osf_ids previous, const char *activity)
+static osf_status note_follower(osf_map *trails, int64_t token, const char *activity)
+{
+    trail *before = trail_of(trails, token);
+
+    return before ? osf_map_put(&before->followers, activity, osf_null()) : OSF_ENOMEM;
+}
+
+static osf_status note_stay(osf_map *trails, osf_ids previous, const char *activity)
 {
     for (size_t i = 0; i < previous.count; i++)
-        OSF_TRY(note_arrival(arena, onward, previous.items[i], activity));
-    return previous.count > 0 ? OSF_OK : note_arrival(arena, onward, NO_STAY, activity);
+        OSF_TRY(note_follower(trails, previous.items[i], activity));
+    return OSF_OK;
+}
+
+static osf_status step_back(trail *own, osf_ids previous, const char *activity)
+{
+    if (!own)
+        return OSF_ENOMEM;
+    own->has_previous = previous.count > 0;
+    if (own->place.count > 0)
+        osf_map_remove(&own->place, osf_map_key_at(&own->place, 0));
+    return osf_map_put(&own->place, activity, osf_null());
 }
 
 /* Whether `transition` leads to a following stay. The way there through splits and the like is marked. */
@@ -47,7 +76,7 @@ static bool leads_onward(const departure *left, const osf_transition *transition
         return true;
 
     osf_figure_node *node = osf_figure_node_of(left->figure, to->key);
-    if (to->behaviour->signal || node->visit == left->search || depth == DEEPEST_PASSAGE)
+    if (left->is_direct || to->behaviour->signal || node->visit == left->search || depth == DEEPEST_PASSAGE)
         return false;
     node->visit = left->search;
     OSF_EACH (const osf_transition, next, to->transitions) {
@@ -104,28 +133,69 @@ static osf_status mark_position(osf_figure *figure, const osf_token *token)
                 : OSF_ENOMEM;
 }
 
-osf_status osf_figure_mark(osf_figure *figure, const osf_instance *instance, osf_array rows)
+static osf_status mark_rows(osf_figure *figure, osf_map *trails, osf_array rows)
 {
-    osf_map onward = {.arena = figure->arena};
-    char digits[OSF_INT_TEXT_SIZE];
+    int64_t search = 1;
 
-    OSF_EACH (const osf_history_row, row, rows)
-        if (row->kind == OSF_HISTORY_STEP)
-            OSF_TRY(note_stay(figure->arena, &onward, row->previous, row->activity));
-    OSF_EACH (const osf_token, token, instance->tokens)
-        OSF_TRY(note_stay(figure->arena, &onward, token->previous, token->activity));
-
-    departure left = {figure, 1, NULL, NULL, osf_map_pointer(&onward, osf_int_to_text(NO_STAY, digits))};
-    OSF_EACH (const osf_transition, transition, figure->definition->initial)
-        if (was_taken(&left, transition))
-            osf_figure_take(figure, figure->start, transition);
     OSF_EACH (const osf_history_row, row, rows) {
         if (row->kind != OSF_HISTORY_STEP)
             continue;
-        left = (departure){figure, left.search + 1, row->activity, row->action,
-                           osf_map_pointer(&onward, osf_int_to_text(row->token, digits))};
-        mark_departure(&left);
+
+        trail *own = trail_of(trails, row->token);
+        if (!own)
+            return OSF_ENOMEM;
+
+        bool moved = own->place.count > 0;
+        const osf_map *onward = moved ? &own->place : own->followers.count > 0 ? &own->followers : NULL;
+        mark_departure(&(departure){figure, ++search, row->activity, row->action, onward, moved});
+        OSF_TRY(step_back(own, row->previous, row->activity));
     }
+    return OSF_OK;
+}
+
+/* A token that no stay led to came from the start, or from a fork at which its parent stayed. */
+static osf_status mark_origins(osf_figure *figure, const osf_map *trails, const osf_map *stayed_at)
+{
+    osf_map origins = {.arena = figure->arena};
+    departure left = {.figure = figure, .search = 1, .onward = &origins};
+
+    for (uint32_t i = 0; i < trails->count; i++) {
+        const trail *own = trails->entries[i].value.as.object.self;
+        if (own->place.count > 0 && !own->has_previous)
+            OSF_TRY(osf_map_put(&origins, osf_map_key_at(&own->place, 0), osf_null()));
+    }
+    OSF_EACH (const osf_transition, transition, figure->definition->initial)
+        if (was_taken(&left, transition))
+            osf_figure_take(figure, figure->start, transition);
+    OSF_EACH (const osf_activity, activity, figure->definition->activities) {
+        osf_figure_node *node = osf_figure_node_of(figure, activity->key);
+        if (node->shape != OSF_SHAPE_DIAMOND || !osf_map_has(stayed_at, activity->key))
+            continue;
+        OSF_EACH (const osf_transition, transition, activity->transitions)
+            if (transition->to && osf_map_has(&origins, transition->to->key))
+                osf_figure_take(figure, node, transition);
+    }
+    return OSF_OK;
+}
+
+osf_status osf_figure_mark(osf_figure *figure, const osf_instance *instance, osf_array rows)
+{
+    osf_map trails = {.arena = figure->arena};
+    osf_map stayed_at = {.arena = figure->arena};
+
+    OSF_EACH (const osf_history_row, row, rows) {
+        if (row->kind != OSF_HISTORY_STEP)
+            continue;
+        OSF_TRY(note_stay(&trails, row->previous, row->activity));
+        OSF_TRY(osf_map_put(&stayed_at, row->activity, osf_null()));
+    }
+    OSF_EACH (const osf_token, token, instance->tokens) {
+        OSF_TRY(note_stay(&trails, token->previous, token->activity));
+        OSF_TRY(osf_map_put(&stayed_at, token->activity, osf_null()));
+        OSF_TRY(step_back(trail_of(&trails, token->id), token->previous, token->activity));
+    }
+    OSF_TRY(mark_rows(figure, &trails, rows));
+    OSF_TRY(mark_origins(figure, &trails, &stayed_at));
     OSF_EACH (const osf_token, token, instance->tokens)
         OSF_TRY(mark_position(figure, token));
     return OSF_OK;

@@ -4,7 +4,10 @@
 
 #include "lib/kernel/definition.h"
 
-/* Warn of activities that cannot be reached and of cycles of automatic transitions. `definition` has no faults. */
+/*
+ * Warn of activities that cannot be reached, if `definition` lists initial transitions, and of cycles of automatic
+ * ones. It has no faults.
+ */
 osf_status osf_definition_lint(const osf_definition *definition, osf_report *report);
 
 #endif
