@@ -30,6 +30,7 @@ include lib/kernel/Makefile.inc
 include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
 include lib/services/Makefile.inc
+include lib/behaviours/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
 include lib/diagram/Makefile.inc

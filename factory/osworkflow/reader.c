@@ -300,11 +300,10 @@ osf_status osw_read(osf_reading *reading, const osf_xml *root)
         .report = reading->report,
         .arena = arena,
         .descriptor = descriptor,
-        .needs = osf_map_new(reading->report->arena),
         .common = osf_map_new(reading->report->arena),
     };
 
-    if (!descriptor || !reader.needs || !reader.common || !(descriptor->triggers = osf_map_new(arena)) ||
+    if (!descriptor || !reader.common || !(descriptor->triggers = osf_map_new(arena)) ||
         !(descriptor->actions = osf_map_new(arena)))
         return OSF_ENOMEM;
     definition->data = descriptor;

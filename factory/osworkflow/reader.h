@@ -12,7 +12,6 @@ typedef struct osw_reader {
     osf_report *report;
     osf_arena *arena; /* the definition's */
     osw_descriptor *descriptor;
-    osf_map *needs;     /* the handlers listed so far */
     osf_map *common;    /* by key: the common actions */
     osf_array steps;    /* of osf_step_descriptor */
     osf_array nameless; /* of osf_behaviour: the kinds of activity of which a fault may have hidden one */

@@ -3,26 +3,6 @@
 #include "lib/basics/text.h"
 #include "lib/expressions/lexer.h"
 
-static osf_status list_need(osw_reader *reader, const osw_call *call)
-{
-    const char *need =
-        osf_arena_format(reader->report->arena, "needs the %s %s", osf_handler_kind_name(call->kind), call->slot->name);
-
-    if (!need)
-        return OSF_ENOMEM;
-
-    /* The file is not read from top to bottom, and the first use is the one to show. */
-    osf_finding *listed = osf_map_pointer(reader->needs, need);
-    if (listed) {
-        listed->line = call->line < listed->line ? call->line : listed->line;
-        return OSF_OK;
-    }
-
-    const osf_array *findings = &reader->report->findings;
-    OSF_TRY(osf_report_add(reader->report, OSF_FINDING_NEED, call->line, "%s", need));
-    return osf_map_put_pointer(reader->needs, need, findings->items[findings->count - 1]);
-}
-
 /* Short names, such as "mailer" and "Caller", are often alike by chance. */
 static bool is_misspelling(const char *name, const char *known)
 {
@@ -72,7 +52,7 @@ static osf_status check_unknown(osw_reader *reader, const osw_call *call)
     if (meant)
         return osf_report_warning(reader->report, call->line, "there is no %s %s; did you mean %s?", kind_name, name,
                                   meant);
-    return list_need(reader, call);
+    return osf_reading_need(reader->reading, call->slot, call->kind, call->line);
 }
 
 static osf_status check_required(osw_reader *reader, const osw_call *call, const osf_handler *handler)

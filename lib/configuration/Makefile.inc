@@ -7,6 +7,8 @@ libcore_la_SOURCES += \
 	lib/configuration/classes.h \
 	lib/configuration/configuration.c \
 	lib/configuration/configuration.h \
+	lib/configuration/objects.c \
+	lib/configuration/objects.h \
 	lib/configuration/plugins.c \
 	lib/configuration/plugins.h \
 	lib/configuration/properties.c \

@@ -3,6 +3,7 @@
 #include "lib/basics/file.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/classes.h"
+#include "lib/configuration/objects.h"
 #include "lib/configuration/plugins.h"
 #include "lib/configuration/properties.h"
 
@@ -12,10 +13,11 @@
 #define FILE_NAME "osworkflow.xml"
 
 static const osf_xml_rule rules[] = {
-    {"osworkflow", "", "persistence! factory* resolver plugin*"},
+    {"osworkflow", "", "persistence! factory* resolver plugin* object*"},
     {"persistence", "class!", "property*"},
     {"factory", "class!", "property*"},
     {"resolver", "class!", ""},
+    {"object", "name! class!", "property*"},
     {"plugin", "path!", "property*"},
     {"property", "key! value env", ""},
     {NULL, NULL, NULL},
@@ -116,6 +118,8 @@ static osf_status apply(const settings *from, const osf_xml *root, osf_error **e
 
     OSF_XML_EACH (plugin, root, "plugin")
         OSF_TRY(load_plugin(from, plugin, err));
+    OSF_XML_EACH (object, root, "object")
+        OSF_TRY(osf_object_declare(from->configuration, from->scratch, from->file, object, err));
     OSF_TRY(check_resolver(from, osf_xml_child(root, "resolver"), err));
     OSF_TRY(open_element(from, osf_open_store, osf_xml_child(root, "persistence"), err));
     for (factory = factory ? factory : &usual; factory; factory = osf_xml_next(factory))

@@ -129,6 +129,18 @@ static osf_status call_inherited(osf_run *run, const char *name, osf_value *self
                         name);
 }
 
+static osf_status call_by_name(osf_run *run, const osf_object_class *type, const char *name, osf_value *self,
+                               osf_value *args, size_t count)
+{
+    osf_invocation call = {.run = run, .self = *self, .args = args, .count = count};
+
+    for (size_t i = 0; i < count; i++)
+        OSF_TRY(osf_value_make_plain(run->arena, &args[i]));
+    OSF_TRY(type->call_by_name(&call, name));
+    *self = call.result;
+    return osf_run_charge(run, 1);
+}
+
 osf_status osf_member_call(osf_run *run, const char *name, osf_method_cache *cache, osf_value *self, osf_value *args,
                            size_t count)
 {
@@ -136,6 +148,8 @@ osf_status osf_member_call(osf_run *run, const char *name, osf_method_cache *cac
         self->type == OSF_OBJECT && self->as.object.type ? self->as.object.type : osf_class_of(*self);
     const osf_method *method = recall(cache, type);
 
+    if (!method && type->call_by_name)
+        return call_by_name(run, type, name, self, args, count);
     if (!method && !(method = remember(cache, osf_class_method(type, name))))
         return call_inherited(run, name, self, args, count);
     return osf_invoke(run, method, self, args, count);
@@ -190,6 +204,9 @@ osf_status osf_member_get(osf_run *run, osf_value key, osf_method_cache *cache, 
     }
 
     const osf_object_class *type = osf_class_of(*self);
+    if (type->call_by_name && key.type == OSF_TEXT)
+        return call_by_name(run, type, key.as.text.data, self, NULL, 0);
+
     const osf_method *getter = recall(cache, type);
     if (!getter && !(getter = remember(cache, find_accessor(type, "get", key))))
         getter = remember(cache, find_accessor(type, "is", key));

@@ -34,6 +34,9 @@ struct osf_object_class {
 
     /* Make the text, or a new list or map, that it stands for when printed, iterated or stored. May be NULL. */
     osf_status (*plain)(osf_arena *arena, void *self, osf_value *value);
+
+    /* In place of `methods`, for an object whose methods are known only when it is called. May be NULL. */
+    osf_status (*call_by_name)(osf_invocation *call, const char *name);
 };
 
 #define OSF_METHODS(table) .methods = (table), .method_count = OSF_COUNT(table)

@@ -5,6 +5,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/configuration.h \
 	lib/include/osflow/definition.h \
 	lib/include/osflow/diagram.h \
+	lib/include/osflow/delegation.h \
 	lib/include/osflow/handler.h \
 	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \

@@ -25,6 +25,7 @@ libcore_la_SOURCES += \
 	lib/kernel/load.h \
 	lib/kernel/process.c \
 	lib/kernel/process.h \
+	lib/kernel/reading.c \
 	lib/kernel/registry.c \
 	lib/kernel/registry.h \
 	lib/kernel/tasks.c \

@@ -78,7 +78,7 @@ const char *osf_context_recover(osf_context *context)
 {
     const char *cause = context->error ? osf_error_cause(context->error) : "a handler failed";
 
-    if ((context->status != OSF_EHANDLER && context->status != OSF_EINPUT) ||
+    if (context->lacks_handler || (context->status != OSF_EHANDLER && context->status != OSF_EINPUT) ||
         osf_arena_keep(context->arena, cause, &cause) != OSF_OK)
         return NULL;
     osf_error_free(context->error);
@@ -115,7 +115,6 @@ osf_status osf_context_confirm(osf_context *context)
 static osf_status invoke(osf_context *context, const osf_handler *handler, osf_handler_kind kind, const osf_map *args,
                          osf_value *result)
 {
-    *result = kind == OSF_CONDITION ? osf_bool(false) : osf_null();
     if (kind == OSF_CONDITION)
         return handler->call.condition(context, args, handler->data, &result->as.boolean);
     if (kind == OSF_REGISTER)
@@ -123,27 +122,48 @@ static osf_status invoke(osf_context *context, const osf_handler *handler, osf_h
     return handler->call.function(context, args, handler->data);
 }
 
+osf_status osf_context_allow_effects(osf_context *context, unsigned flags)
+{
+    if (flags & OSF_REPEATABLE)
+        return OSF_OK;
+    OSF_TRY(osf_context_confirm(context));
+    context->has_effects = true;
+    return OSF_OK;
+}
+
+osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind, const char *name, int line)
+{
+    if (status == OSF_OK && context->status == OSF_OK)
+        return OSF_OK;
+    if (status == OSF_ENOMEM)
+        return osf_context_note(context, status);
+    osf_context_fail(context, status, "the %s \"%s\" failed (%s)", kind, name, osf_status_name(status));
+    if (context->error && context->status == OSF_EHANDLER && line > 0)
+        osf_error_place(context->error, context->process->definition->descriptor.file, line);
+    return context->status;
+}
+
+osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line)
+{
+    context->lacks_handler = true;
+    return osf_context_fail_at(context, OSF_EHANDLER, line, "the application has registered no %s \"%s\"",
+                               osf_handler_kind_name(kind), slot->name);
+}
+
 osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,
                             const osf_map *args, osf_value *result)
 {
     const osf_handler *handler = atomic_load_explicit(&slot->handler, memory_order_acquire);
 
+    *result = kind == OSF_CONDITION ? osf_bool(false) : osf_null();
     if (!handler)
-        return osf_context_fail_at(context, OSF_EHANDLER, line, "the application has registered no %s \"%s\"",
-                                   osf_handler_kind_name(kind), slot->name);
-    if (!(handler->flags & OSF_REPEATABLE)) {
-        OSF_TRY(osf_context_confirm(context));
-        context->has_effects = true;
-    }
+        return osf_context_lack(context, slot, kind, line);
+    OSF_TRY(osf_context_allow_effects(context, handler->flags));
 
     osf_status status = invoke(context, handler, kind, args, result);
     if (status == OSF_OK && context->status == OSF_OK)
         return OSF_OK;
-    osf_context_fail(context, status, "the %s \"%s\" failed (%s)", osf_handler_kind_name(kind), slot->name,
-                     osf_status_name(status));
-    if (context->error && context->status == OSF_EHANDLER)
-        osf_error_place(context->error, context->process->definition->descriptor.file, line);
-    return context->status;
+    return osf_context_blame(context, status, osf_handler_kind_name(kind), slot->name, line);
 }
 
 const char *osf_context_caller(const osf_context *context)

@@ -27,6 +27,14 @@ typedef struct osf_transients {
     bool is_copy;
 } osf_transients;
 
+/* What passes between a language and the handler that it runs. The language sets and clears it. */
+typedef struct osf_directions {
+    const char *event;
+    bool leaves; /* the handler has asked to, by `transition` */
+    const char *transition;
+    bool waits;
+} osf_directions;
+
 /* The operations still to run. */
 typedef struct osf_agenda {
     struct osf_operation *first;
@@ -48,6 +56,7 @@ struct osf_context {
     osf_process *process;  /* the one being worked on */
     osf_token *token;      /* whose variables are in scope, or NULL */
     osf_task_record *task; /* likewise */
+    osf_directions directions;
     osf_agenda agenda;
     osf_array events; /* of osf_event, if anybody listens */
     bool changes;     /* the command is to be committed */
@@ -63,9 +72,10 @@ struct osf_context {
 
     osf_status status; /* the first failure */
     osf_error *error;
-    bool unconfirmed; /* the instance came from the cache, and may be outdated */
-    bool lost_race;   /* the failure is that it was outdated */
-    bool has_effects; /* a handler has run that is not repeatable */
+    bool unconfirmed;   /* the instance came from the cache, and may be outdated */
+    bool lost_race;     /* the failure is that it was outdated */
+    bool lacks_handler; /* the failure is that one is not registered, which no definition may pass over */
+    bool has_effects;   /* a handler has run that is not repeatable */
 };
 
 /* Record a status that came with no error, or with one in context->error. Returns the command's first failure. */
@@ -86,5 +96,10 @@ osf_status osf_context_confirm(osf_context *context);
 /* Call the handler in `slot`, which the definition names at `line`. A condition's *result is a boolean. */
 osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,
                             const osf_map *args, osf_value *result);
+
+/* The parts of that: before a handler with these flags runs; after it has; and in place of one that is missing. */
+osf_status osf_context_allow_effects(osf_context *context, unsigned flags);
+osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind, const char *name, int line);
+osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line);
 
 #endif

@@ -3,19 +3,23 @@
 #define OSF_KERNEL_LANGUAGE_H
 
 #include "lib/kernel/definition.h"
+#include "lib/kernel/registry.h"
 
 #include <osflow/sys/record.h>
 
 struct osf_xml;
-struct osf_registry;
 
 /* A definition being read. What it keeps goes into its arena; the XML goes away with the report's. */
 typedef struct osf_reading {
     osf_definition *definition;
     osf_report *report;
     struct osf_registry *registry;
-    bool checking; /* also look for what deserves a warning, and list the handlers needed */
+    bool checking;  /* also look for what deserves a warning, and list the handlers needed */
+    osf_map *needs; /* those listed so far; NULL at first */
 } osf_reading;
+
+/* When checking, list the handler as needed, at the first line that names it, unless it is registered. */
+osf_status osf_reading_need(osf_reading *reading, const osf_handler_slot *slot, osf_handler_kind kind, int line);
 
 struct osf_language {
     const char *name;

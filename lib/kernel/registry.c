@@ -79,9 +79,25 @@ osf_status osf_registry_names(osf_registry *registry, osf_handler_kind kind, osf
     return status;
 }
 
+const osf_handler *osf_registry_find(osf_registry *registry, osf_handler_kind kind, const char *name)
+{
+    pthread_mutex_lock(&registry->lock);
+    const osf_handler_slot *slot = osf_map_pointer(&registry->slots[kind], name);
+    pthread_mutex_unlock(&registry->lock);
+    return slot ? atomic_load(&slot->handler) : NULL;
+}
+
+void *osf_registry_keep(osf_registry *registry, size_t size)
+{
+    pthread_mutex_lock(&registry->lock);
+    void *memory = osf_arena_array(&registry->arena, 1, size);
+    pthread_mutex_unlock(&registry->lock);
+    return memory;
+}
+
 const char *osf_handler_kind_name(osf_handler_kind kind)
 {
-    static const char *const names[] = {"condition", "function", "validator", "register"};
+    static const char *const names[] = {"condition", "function", "validator", "register", "class", "config-type"};
 
     return names[kind];
 }

@@ -2,7 +2,7 @@
 #ifndef OSF_KERNEL_REGISTRY_H
 #define OSF_KERNEL_REGISTRY_H
 
-#include <osflow/handler.h>
+#include <osflow/delegation.h>
 #include <osflow/sys/record.h>
 #include <stdatomic.h>
 
@@ -13,6 +13,8 @@ typedef enum osf_handler_kind {
     OSF_FUNCTION,
     OSF_VALIDATOR,
     OSF_REGISTER,
+    OSF_CLASS, /* or named object; it has only `data` */
+    OSF_INSTANTIATOR,
     OSF_HANDLER_KIND_COUNT
 } osf_handler_kind;
 
@@ -20,6 +22,7 @@ typedef union osf_handler_call {
     osf_condition_fn condition;
     osf_function_fn function;
     osf_register_fn provider;
+    osf_instantiator_fn instantiator;
 } osf_handler_call;
 
 typedef struct osf_handler {
@@ -47,7 +50,13 @@ const osf_handler_slot *osf_registry_slot(osf_registry *registry, osf_handler_ki
 /* Append the names that have a handler of `kind`. They last as long as the registry. */
 osf_status osf_registry_names(osf_registry *registry, osf_handler_kind kind, osf_arena *arena, osf_array *names);
 
-/* "condition", "function", "validator" or "register". */
+/* What is registered under `name`, or NULL. */
+const osf_handler *osf_registry_find(osf_registry *registry, osf_handler_kind kind, const char *name);
+
+/* Zeroed memory that lasts as long as the registry; NULL when there is none. */
+void *osf_registry_keep(osf_registry *registry, size_t size);
+
+/* Such as "condition". */
 const char *osf_handler_kind_name(osf_handler_kind kind);
 
 #endif

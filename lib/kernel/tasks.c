@@ -5,7 +5,7 @@
 #include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/jobs.h"
-#include "lib/kernel/tokens.h"
+#include "lib/kernel/process.h"
 #include "lib/kernel/variables.h"
 
 #include <inttypes.h>
@@ -63,10 +63,34 @@ osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_
     return osf_has_listeners(context) ? osf_schedule(context, announce, NULL, *task) : OSF_OK;
 }
 
+/* The map under `key` in `parent`, made if need be; NULL when out of memory. */
+static osf_map *inner_map(osf_map *parent, const char *key)
+{
+    osf_value found = osf_map_get(parent, key);
+
+    if (found.type == OSF_MAP)
+        return found.as.map;
+
+    osf_map *made = parent ? osf_map_new(parent->arena) : NULL;
+    return made && osf_map_put(parent, key, osf_map_value(made)) == OSF_OK ? made : NULL;
+}
+
+osf_status osf_swimlane_find(osf_context *context, const char *name, osf_map **lane)
+{
+    *lane = inner_map(inner_map(osf_process_data(context), "swimlanes"), name);
+    return *lane ? OSF_OK : OSF_ENOMEM;
+}
+
 osf_status osf_task_assign(osf_context *context, osf_task_record *task, const char *assignee)
 {
     OSF_TRY(osf_context_check_name(context, "the assignee of a task", assignee));
-    return osf_arena_keep(context->arena, assignee && *assignee ? assignee : NULL, &task->assignee);
+    OSF_TRY(osf_arena_keep(context->arena, assignee && *assignee ? assignee : NULL, &task->assignee));
+    if (!task->swimlane)
+        return OSF_OK;
+
+    osf_map *lane;
+    OSF_TRY(osf_swimlane_find(context, task->swimlane, &lane));
+    return osf_map_put(lane, "assignee", osf_text(task->assignee));
 }
 
 static bool lists(osf_value names, const char *name)

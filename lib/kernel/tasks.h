@@ -10,7 +10,10 @@ enum { OSF_TASKS_MAX = 20000 };
 osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
                         osf_task_record **task);
 
-/* NULL or "" is nobody. */
+/* What the instance keeps of the swimlane `name`, whose text must last; empty at first. */
+osf_status osf_swimlane_find(osf_context *context, const char *name, osf_map **lane);
+
+/* NULL or "" is nobody. The task's swimlane follows. */
 osf_status osf_task_assign(osf_context *context, osf_task_record *task, const char *assignee);
 
 /* Add `name` to `candidates`, which is task->users or task->groups, unless it is there or empty. */

@@ -54,6 +54,7 @@ static const osf_field task_fields[] = {
     MEMBER(osf_task_record, flags, INT),
     RECORDS(osf_task_record, variables, variable_layout),
     MEMBER(osf_task_record, data, VALUE),
+    MEMBER(osf_task_record, swimlane, TEXT),
 };
 static const osf_layout task_layout = LAYOUT(osf_task_record, task_fields);
 

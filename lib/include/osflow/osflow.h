@@ -6,6 +6,7 @@
 #include <osflow/call.h>
 #include <osflow/configuration.h>
 #include <osflow/definition.h>
+#include <osflow/delegation.h>
 #include <osflow/diagram.h>
 #include <osflow/handler.h>
 #include <osflow/identity.h>

@@ -65,6 +65,7 @@ typedef struct osf_task_record {
     int64_t flags;
     osf_array variables; /**< of osf_variable: its own */
     osf_value data;      /**< the language's own */
+    const char *swimlane;
 } osf_task_record;
 
 /** Work for later: a timer, say. */
