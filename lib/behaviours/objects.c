@@ -45,8 +45,8 @@ osf_status osf_binding_add(osf_registry *registry, osf_binding binding)
     kept->name = slot->name;
 
     /* The class says whether it is repeatable when it is called. */
-    osf_handler function = {{.function = run_as_function}, kept, OSF_REPEATABLE};
-    osf_handler condition = {{.condition = run_as_condition}, kept, OSF_REPEATABLE};
+    osf_handler function = {.call.function = run_as_function, .data = kept, .flags = OSF_REPEATABLE};
+    osf_handler condition = {.call.condition = run_as_condition, .data = kept, .flags = OSF_REPEATABLE};
     if (!binding.type || binding.type->execute) {
         OSF_TRY(osf_registry_add(registry, OSF_FUNCTION, kept->name, function));
         OSF_TRY(osf_registry_add(registry, OSF_VALIDATOR, kept->name, function));
