@@ -42,7 +42,10 @@ osf_status osf_source_parse(osf_registry *registry, const osf_source *source, os
 {
     osf_arena scratch = {0};
     osf_report report = {.arena = &scratch, .file = source->file};
-    osf_reading reading = {osf_definition_new(source->name, source->file), &report, registry, false};
+    osf_reading reading = {.definition = osf_definition_new(source->name, source->file),
+                           .report = &report,
+                           .registry = registry,
+                           .checking = false};
     osf_status status = reading.definition ? read_bytes(&reading, source->bytes) : OSF_ENOMEM;
 
     if (status == OSF_OK)
@@ -70,7 +73,10 @@ static osf_status check_file(osf_registry *registry, osf_report *report)
         return status;
     }
 
-    osf_reading reading = {osf_definition_new(report->file, report->file), report, registry, true};
+    osf_reading reading = {.definition = osf_definition_new(report->file, report->file),
+                           .report = report,
+                           .registry = registry,
+                           .checking = true};
     status = reading.definition ? read_bytes(&reading, bytes) : OSF_ENOMEM;
     /* A fault leaves holes in the graph, which would show as false warnings. */
     if (status == OSF_OK && report->fault_count == 0)
