@@ -49,7 +49,7 @@ osf_status osw_lint_join(osw_reader *reader, const osf_xml *element, const osf_a
 /* The <arg> called `name`, or NULL. */
 const osf_xml *osw_find_arg(const osf_xml *element, const char *name);
 
-osf_status osw_read_call(osw_reader *reader, const osf_xml *element, osf_handler_kind kind, const osw_call **call);
+osf_status osw_read_call(osw_reader *reader, const osf_xml *element, osf_handler_kind kind, const osw_call **read);
 
 /* The handlers in the child of `parent` called `list`, such as <pre-functions>. */
 osf_status osw_read_calls(osw_reader *reader, const osf_xml *parent, const char *list, osf_handler_kind kind,
@@ -65,9 +65,9 @@ const char *osw_activity_key(osf_arena *arena, const osf_behaviour *behaviour, i
 
 /* `from` is the split or join that has the result; NULL for an action's. */
 osf_status osw_read_result(osw_reader *reader, const osf_xml *element, const osf_activity *from, bool finishes,
-                           osw_result **result);
+                           osw_result **read);
 
-/* *action is NULL if it is too broken to use. */
-osf_status osw_read_action(osw_reader *reader, const osf_xml *element, bool is_initial, osw_action **action);
+/* *read is NULL if it is too broken to use. */
+osf_status osw_read_action(osw_reader *reader, const osf_xml *element, bool is_initial, osw_action **read);
 
 #endif
