@@ -84,4 +84,6 @@ check_PROGRAMS += tests/stores/sql_test
 tests_stores_sql_test_SOURCES = tests/stores/sql_test.c tests/stores/fixture.c tests/stores/fixture.h
 check_PROGRAMS += tests/stores/store_test
 tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture.c tests/stores/fixture.h
+
+include tests/bench/Makefile.inc
 endif

@@ -1,0 +1,16 @@
+# `make bench` runs them all; PEER is the command that tests/bench/leave.c describes. `make check` only builds them.
+benchmarks = tests/bench/leave
+EXTRA_PROGRAMS += $(benchmarks)
+check_DATA += $(benchmarks)
+
+check_LTLIBRARIES += tests/bench/libbench.la
+tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/workload.c tests/bench/workload.h
+bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
+
+tests_bench_leave_LDADD = $(bench_libraries)
+
+bench: all $(benchmarks)
+	tests/bench/leave --peer '$(PEER)'
+	for benchmark in $(benchmarks); do test $$benchmark = tests/bench/leave || $$benchmark || exit; done
+
+.PHONY: bench
