@@ -12,5 +12,3 @@ tests_bench_leave_LDADD = $(bench_libraries)
 bench: all $(benchmarks)
 	tests/bench/leave --peer '$(PEER)'
 	for benchmark in $(benchmarks); do test $$benchmark = tests/bench/leave || $$benchmark || exit; done
-
-.PHONY: bench
