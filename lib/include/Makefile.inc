@@ -11,6 +11,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/instance.h \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \
+	lib/include/osflow/query.h \
 	lib/include/osflow/value.h \
 	lib/include/osflow/workflow.h
 
@@ -20,5 +21,6 @@ osflowsysinclude_HEADERS = \
 	lib/include/osflow/sys/plugin.h \
 	lib/include/osflow/sys/properties.h \
 	lib/include/osflow/sys/record.h \
+	lib/include/osflow/sys/search.h \
 	lib/include/osflow/sys/store.h \
 	lib/include/osflow/sys/support.h

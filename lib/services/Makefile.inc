@@ -3,6 +3,13 @@ libcore_la_SOURCES += lib/services/directory.h
 libcore_la_SOURCES += lib/services/identity.c
 libcore_la_SOURCES += lib/services/identity.h
 libcore_la_SOURCES += lib/services/identity_store.c
+libcore_la_SOURCES += lib/services/inbox.c
+libcore_la_SOURCES += lib/services/query.c
+libcore_la_SOURCES += lib/services/query.h
+libcore_la_SOURCES += lib/services/query_build.c
+libcore_la_SOURCES += lib/services/query_find.c
+libcore_la_SOURCES += lib/services/query_match.c
+libcore_la_SOURCES += lib/services/query_match.h
 libcore_la_SOURCES += \
 	lib/services/calendar.c lib/services/calendar.h \
 	lib/services/duration.c lib/services/duration.h \

@@ -2,6 +2,9 @@ libcore_la_SOURCES += \
 	persistence/memory/directory.c \
 	persistence/memory/memory.c \
 	persistence/memory/memory.h \
+	persistence/memory/query.c \
+	persistence/memory/query_index.c \
+	persistence/memory/query_index.h \
 	persistence/memory/receipts.c \
 	persistence/memory/slot.c \
 	persistence/memory/slot.h \

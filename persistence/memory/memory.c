@@ -10,6 +10,7 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
         return OSF_ENOMEM;
     store->base.type = &osf_memory_store;
     store->receipts.arena = store->sources.arena = &store->arena;
+    memory_index_init(&store->index);
     pthread_mutex_init(&store->lock, NULL);
     for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
         pthread_mutex_init(&store->shards[i].lock, NULL);
@@ -40,6 +41,7 @@ static void close_store(osf_store *base)
         close_shard(&store->shards[i]);
     OSF_EACH (osf_directory_row, row, store->directory)
         osf_heap_free(row);
+    memory_index_release(&store->index);
     pthread_mutex_destroy(&store->lock);
     osf_arena_release(&store->arena);
     osf_heap_free(store);
@@ -145,6 +147,8 @@ static osf_status apply_updates(memory_store *store, const osf_change_set *set, 
         OSF_TRY(memory_add_receipt(store, set->receipt));
     for (size_t i = 0; i < set->count; i++)
         memory_update_apply(&updates[i]);
+    for (size_t i = 0; store->index.fields && i < set->count; i++)
+        memory_index_follow(&store->index, set->changes[i], set->scratch);
     return OSF_OK;
 }
 
@@ -197,6 +201,7 @@ const osf_store_class osf_memory_store = {
     .commit = commit,
     .save_source = memory_save_source,
     .load_source = memory_load_source,
+    .search = memory_search,
     .list_directory = memory_list_directory,
     .change_directory = memory_change_directory,
 };

@@ -5,6 +5,7 @@
 #include "lib/basics/hash.h"
 #include "lib/basics/thread.h"
 #include "lib/basics/value.h"
+#include "persistence/memory/query_index.h"
 #include "persistence/memory/slot.h"
 
 #include <pthread.h>
@@ -28,6 +29,7 @@ typedef struct memory_shard {
 
 typedef struct memory_store {
     osf_store base;
+    memory_index index;
     memory_shard shards[MEMORY_SHARD_COUNT];
     char padding[OSF_CACHE_LINE];
     _Atomic osf_id last_id;
@@ -42,6 +44,8 @@ typedef struct memory_store {
 
 osf_status memory_save_source(osf_store *base, osf_source *source, osf_error **err);
 osf_status memory_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
+
+osf_status memory_search(osf_store *base, const osf_search *search, osf_arena *arena, osf_hits *hits, osf_error **err);
 
 osf_status memory_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
                                  osf_error **err);

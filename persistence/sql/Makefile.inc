@@ -12,6 +12,7 @@ libcore_la_SOURCES += \
 	persistence/sql/plan.h \
 	persistence/sql/pool.c \
 	persistence/sql/pool.h \
+	persistence/sql/query.c \
 	persistence/sql/schema.c \
 	persistence/sql/schema.h \
 	persistence/sql/select.c \

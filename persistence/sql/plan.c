@@ -2,6 +2,7 @@
 
 #include "lib/basics/arena.h"
 #include "lib/basics/json.h"
+#include "lib/services/query_match.h"
 #include "persistence/sql/history.h"
 #include "persistence/sql/parts.h"
 
@@ -22,6 +23,8 @@ static const osf_sql_statement statements[OSF_SQL_WRITE_KINDS] = {
     [OSF_SQL_RENAME_INSTANCE] = {"UPDATE osf_instance SET initiator=?,business_key=? WHERE id=?", NULL, 0},
     [OSF_SQL_DROP_STEP] = {"DELETE FROM osf_step WHERE (instance=? AND token=?)", " OR ", 0},
     [OSF_SQL_ADD_STEP] = {"INSERT INTO osf_step VALUES (?,?,?,?,?,?,?)", ",", 0},
+    [OSF_SQL_DROP_TASK] = {"DELETE FROM osf_task WHERE (instance=? AND task=?)", " OR ", 0},
+    [OSF_SQL_ADD_TASK] = {"INSERT INTO osf_task VALUES (?,?,?,?,?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_LIVE] = {"DELETE FROM osf_value WHERE instance=? AND value_key<0", NULL, 0},
     [OSF_SQL_ADD_VALUE] = {"INSERT INTO osf_value (instance,value_key,part,size,data) VALUES (?,?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_VALUE] = {"DELETE FROM osf_value WHERE (instance=? AND value_key=?)", " OR ", 0},
@@ -91,31 +94,79 @@ static osf_status plan_instance(osf_sql_plan *plan, const osf_change *change, co
                    osf_int(entry->id));
 }
 
+static bool is_step(const osf_token *token)
+{
+    return token && !(token->flags & OSF_TOKEN_HIDDEN);
+}
+
 static bool same_step(const osf_token *a, const osf_token *b)
 {
     return a->started == b->started && a->due == b->due && same_text(a->activity, b->activity) &&
            same_text(a->status, b->status) && same_text(a->owner, b->owner);
 }
 
-/* Both arrays are in order of id. Only the tokens that differ are written. */
-static osf_status plan_steps(osf_sql_plan *plan, osf_id id, const osf_array *before, const osf_array *after)
+static osf_status plan_step(osf_sql_plan *plan, osf_id id, const void *before, const void *after)
+{
+    const osf_token *old = before;
+    const osf_token *now = after;
+
+    if (is_step(old) && is_step(now) && same_step(old, now))
+        return OSF_OK;
+    if (is_step(old))
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_STEP, osf_int(id), osf_int(old->id)));
+    if (!is_step(now))
+        return OSF_OK;
+    return ADD_ROW(plan, OSF_SQL_ADD_STEP, osf_int(id), osf_int(now->id), osf_text(now->activity),
+                   osf_text(now->status), osf_text(now->owner), osf_sql_time_or_null(now->started),
+                   osf_sql_time_or_null(now->due));
+}
+
+static bool same_task(const osf_task_record *old, const osf_task_record *now)
+{
+    osf_task_row a;
+    osf_task_row b;
+    size_t place = 0;
+
+    for (; osf_task_row_at(old, place, &a); place++)
+        if (!osf_task_row_at(now, place, &b) || a.due != b.due || !same_text(a.name, b.name) ||
+            !same_text(a.assignee, b.assignee) || !same_text(a.user, b.user) || !same_text(a.group, b.group))
+            return false;
+    return !osf_task_row_at(now, place, &b);
+}
+
+static osf_status plan_task(osf_sql_plan *plan, osf_id id, const void *before, const void *after)
+{
+    const osf_task_record *old = before;
+    const osf_task_record *now = after;
+    osf_task_row row;
+
+    if (old && now && same_task(old, now))
+        return OSF_OK;
+    if (old)
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_TASK, osf_int(id), osf_int(old->id)));
+    for (size_t place = 0; now && osf_task_row_at(now, place, &row); place++)
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_ADD_TASK, osf_int(id), osf_int(now->id), osf_int((int64_t)place),
+                        osf_text(row.name), osf_text(row.assignee), osf_sql_time_or_null(row.due),
+                        osf_text(row.group ? row.group : row.user), osf_int(row.group != NULL)));
+    return OSF_OK;
+}
+
+/* Writes the rows of one record, if they differ. It is NULL before it is made and after it ends. */
+typedef osf_status (*record_planner)(osf_sql_plan *plan, osf_id id, const void *before, const void *after);
+
+/* Both arrays are in order of id, with which their records start. */
+static osf_status plan_records(osf_sql_plan *plan, osf_id id, const osf_array *before, const osf_array *after,
+                               record_planner plan_record)
 {
     for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
-        const osf_token *old = i < before->count ? before->items[i] : NULL;
-        const osf_token *now = j < after->count ? after->items[j] : NULL;
+        const int64_t *old = i < before->count ? before->items[i] : NULL;
+        const int64_t *now = j < after->count ? after->items[j] : NULL;
+        bool takes_old = old && (!now || *old <= *now);
+        bool takes_now = !takes_old || (now && *now == *old);
 
-        if (old && now && old->id == now->id && same_step(old, now)) {
-            i++;
-            j++;
-        } else if (old && (!now || old->id <= now->id)) {
-            OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_STEP, osf_int(id), osf_int(old->id)));
-            i++;
-        } else if (now) {
-            OSF_TRY(ADD_ROW(plan, OSF_SQL_ADD_STEP, osf_int(id), osf_int(now->id), osf_text(now->activity),
-                            osf_text(now->status), osf_text(now->owner), osf_sql_time_or_null(now->started),
-                            osf_sql_time_or_null(now->due)));
-            j++;
-        }
+        OSF_TRY(plan_record(plan, id, takes_old ? old : NULL, takes_now ? now : NULL));
+        i += takes_old;
+        j += takes_now;
     }
     return OSF_OK;
 }
@@ -145,7 +196,8 @@ static osf_status plan_change(osf_sql_plan *plan, const osf_change *change)
     if (change->old_revision)
         OSF_TRY(osf_instance_unpack(plan->arena, change->old_image, &old));
     OSF_TRY(plan_instance(plan, change, &old.entry));
-    OSF_TRY(plan_steps(plan, id, &old.tokens, &change->instance->tokens));
+    OSF_TRY(plan_records(plan, id, &old.tokens, &change->instance->tokens, plan_step));
+    OSF_TRY(plan_records(plan, id, &old.tasks, &change->instance->tasks, plan_task));
     for (size_t i = 0; i < change->history.count; i++) {
         const osf_value *parameters = osf_sql_history_parameters(plan->arena, id, change->history.items[i]);
         OSF_TRY(parameters ? osf_array_add(&plan->rows[OSF_SQL_ADD_HISTORY], plan->arena, parameters) : OSF_ENOMEM);

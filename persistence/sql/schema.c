@@ -31,6 +31,12 @@ static const table tables[] = {
      .key = "instance, token",
      .clustered = true,
      .indexes = {{"owner", ", instance"}}},
+    {.name = "osf_task",
+     .columns = "instance $I NOT NULL, task $I NOT NULL, place $I NOT NULL, name $N, assignee $N, due $I, "
+                "waits_for $N, is_group $I NOT NULL",
+     .key = "instance, task, place",
+     .clustered = true,
+     .indexes = {{"waits_for", ", is_group, instance"}}},
     {.name = "osf_history",
      .columns = "instance $I NOT NULL",
      .more_columns = osf_history_layout,

@@ -15,6 +15,7 @@ osf_status osf_sql_load_history(osf_store *base, const osf_history_range *range,
 osf_status osf_sql_commit(osf_store *base, const osf_change_set *set, osf_error **err);
 osf_status osf_sql_save_source(osf_store *base, osf_source *source, osf_error **err);
 osf_status osf_sql_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
+osf_status osf_sql_search(osf_store *base, const osf_search *search, osf_arena *arena, osf_hits *hits, osf_error **err);
 osf_status osf_sql_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
                                   osf_error **err);
 osf_status osf_sql_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
@@ -26,8 +27,9 @@ osf_status osf_sql_select_for_definition(osf_store *base, const char *sql, const
     .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, .close = osf_sql_close, \
     .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, .load_value = osf_sql_load_value, \
     .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
-    .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .list_directory = osf_sql_list_directory, \
-    .change_directory = osf_sql_change_directory, .join = osf_sql_join, .select = osf_sql_select_for_definition
+    .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .search = osf_sql_search, \
+    .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, .join = osf_sql_join, \
+    .select = osf_sql_select_for_definition
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's

@@ -12,6 +12,7 @@
 #include <osflow/identity.h>
 #include <osflow/instance.h>
 #include <osflow/listener.h>
+#include <osflow/query.h>
 #include <osflow/value.h>
 #include <osflow/workflow.h>
 

@@ -7,6 +7,7 @@
 
 #include <osflow/sys/properties.h>
 #include <osflow/sys/record.h>
+#include <osflow/sys/search.h>
 #include <osflow/sys/support.h>
 
 /** The most bytes in the image of an instance. */
@@ -140,6 +141,9 @@ struct osf_store_class {
 
     /** Fill in the rest of the source with this name and version, 0 being the newest; or a bare OSF_ENOTFOUND. */
     osf_status (*load_source)(osf_store *store, osf_arena *arena, osf_source *source, osf_error **err);
+
+    /** Optional. Fill `hits`, which comes empty, with the first instances that fit, in order. */
+    osf_status (*search)(osf_store *store, const osf_search *search, osf_arena *arena, osf_hits *hits, osf_error **err);
 
     /* Optional, together. Append osf_directory_row items to `rows`; make all of a change durable, or none of it. */
     osf_status (*list_directory)(osf_store *store, const osf_directory_range *range, osf_arena *arena, osf_array *rows,

@@ -1,0 +1,218 @@
+/*
+ * A search as one SELECT. No condition is ever null, so NOT means what it says. Subqueries give a value rather than
+ * say EXISTS or IN, which keeps a planner from reading a whole table first: the cost follows the page.
+ */
+#include "lib/basics/value.h"
+#include "lib/services/query_match.h"
+#include "persistence/sql/store.h"
+
+#define NUMBER_IN(column) \
+    "CASE WHEN CAST(CAST(" column " AS SIGNED INTEGER) AS CHAR)=" column " THEN CAST(" column " AS SIGNED INTEGER) " \
+                                                                                              "END"
+
+/* The instance is i, and the row in hand r. */
+static const struct {
+    const char *value;
+    const char *lead; /* in a form that reaches the index, if `value` does not */
+} columns[OSF_BY_COUNT] = {
+    [OSF_BY_ID] = {.value = "i.id"},
+    [OSF_BY_WORKFLOW] = {.value = "i.workflow"},
+    [OSF_BY_VERSION] = {.value = "i.version"},
+    [OSF_BY_STATE] = {.value = "i.state"},
+    [OSF_BY_INITIATOR] = {.value = "i.initiator"},
+    [OSF_BY_BUSINESS_KEY] = {.value = "i.business_key"},
+    [OSF_BY_STARTED] = {.value = "i.started"},
+    [OSF_BY_ENDED] = {.value = "i.ended"},
+    [OSF_BY_STEP_ID] = {.value = NUMBER_IN("r.activity")},
+    [OSF_BY_STEP_ACTIVITY] = {.value = "r.activity"},
+    [OSF_BY_STEP_STATUS] = {.value = "r.status"},
+    [OSF_BY_STEP_OWNER] = {.value = "r.owner"},
+    [OSF_BY_STEP_STARTED] = {.value = "r.started"},
+    [OSF_BY_STEP_DUE] = {.value = "r.due"},
+    [OSF_BY_TASK_NAME] = {.value = "r.name"},
+    [OSF_BY_TASK_ASSIGNEE] = {.value = "r.assignee"},
+    [OSF_BY_TASK_USER] = {"CASE WHEN r.is_group=0 THEN r.waits_for END", "r.is_group=0 AND r.waits_for"},
+    [OSF_BY_TASK_GROUP] = {"CASE WHEN r.is_group=1 THEN r.waits_for END", "r.is_group=1 AND r.waits_for"},
+    [OSF_BY_TASK_DUE] = {.value = "r.due"},
+    [OSF_BY_HISTORY_STEP] = {.value = NUMBER_IN("r.activity")},
+    [OSF_BY_HISTORY_ACTIVITY] = {.value = "r.activity"},
+    [OSF_BY_HISTORY_ACTION] = {.value = NUMBER_IN("r.action")},
+    [OSF_BY_HISTORY_TRANSITION] = {.value = "r.action"},
+    [OSF_BY_HISTORY_STATUS] = {.value = "r.status"},
+    [OSF_BY_HISTORY_OWNER] = {.value = "r.owner"},
+    [OSF_BY_HISTORY_CALLER] = {.value = "r.caller"},
+    [OSF_BY_HISTORY_STARTED] = {.value = "r.started"},
+    [OSF_BY_HISTORY_DUE] = {.value = "r.due"},
+    [OSF_BY_HISTORY_ENDED] = {.value = "r.ended"},
+};
+
+_Static_assert(OSF_HISTORY_COMMENT == 1, "the kind that is left out below");
+
+static const char *const sources[] = {
+    [OSF_ROWS_ENTRY] = " FROM osf_instance i WHERE ",
+    [OSF_ROWS_STEP] = " FROM osf_step r WHERE ",
+    [OSF_ROWS_TASK] = " FROM osf_task r WHERE ",
+    [OSF_ROWS_HISTORY] = " FROM osf_history r WHERE r.kind<>1 AND ",
+};
+
+typedef struct statement {
+    osf_buffer sql;
+    osf_list parameters;
+} statement;
+
+/* `text` has one `?`. */
+static void bind(statement *self, const char *text, osf_value value)
+{
+    osf_buffer_text(&self->sql, text);
+    self->sql.failed |= osf_list_push(&self->parameters, value) != OSF_OK;
+}
+
+static void write_test(statement *self, const osf_test *test)
+{
+    static const char *const operators[] = {[OSF_EQUAL] = "=?)",    [OSF_NOT_EQUAL] = "<>?)", [OSF_LESS] = "<?)",
+                                            [OSF_AT_MOST] = "<=?)", [OSF_GREATER] = ">?)",    [OSF_AT_LEAST] = ">=?)"};
+    const char *value = columns[test->field].value;
+
+    if (test->value.type == OSF_NULL) {
+        osf_buffer_format(&self->sql, "(%s IS %sNULL)", value, test->comparison == OSF_EQUAL ? "" : "NOT ");
+        return;
+    }
+    osf_buffer_format(&self->sql, "(%s IS %s %s", value, test->comparison == OSF_NOT_EQUAL ? "NULL OR" : "NOT NULL AND",
+                      value);
+    bind(self, operators[test->comparison], test->value);
+}
+
+static void write_filter(statement *self, const osf_filter *filter)
+{
+    bool is_any = filter->kind == OSF_FILTER_ANY;
+    bool has_rows = filter->kind == OSF_FILTER_SOME && filter->rows != OSF_ROWS_ENTRY;
+
+    if (filter->kind == OSF_FILTER_TEST) {
+        write_test(self, &filter->test);
+        return;
+    }
+    if (has_rows)
+        osf_buffer_format(&self->sql, "((SELECT 1%sr.instance=i.id AND ", sources[filter->rows]);
+    else
+        osf_buffer_text(&self->sql, filter->kind == OSF_FILTER_NOT ? "NOT (" : "(");
+    if (!filter->parts)
+        osf_buffer_text(&self->sql, is_any ? "1=0" : "1=1");
+    for (const osf_filter *part = filter->parts; part; part = part->next) {
+        write_filter(self, part);
+        if (part->next)
+            osf_buffer_text(&self->sql, is_any ? " OR " : " AND ");
+    }
+    osf_buffer_text(&self->sql, has_rows ? " LIMIT 1) IS NOT NULL)" : ")");
+}
+
+static osf_rows rows_of(const osf_test *lead)
+{
+    return lead ? osf_search_fields[lead->field].rows : OSF_ROWS_ENTRY;
+}
+
+/* FROM, and the start of WHERE. */
+static void write_lead(statement *self, const osf_test *lead)
+{
+    osf_buffer_text(&self->sql, sources[rows_of(lead)]);
+    if (lead) {
+        osf_buffer_text(&self->sql, columns[lead->field].lead ? columns[lead->field].lead : columns[lead->field].value);
+        bind(self, "=?", lead->value);
+    } else {
+        osf_buffer_text(&self->sql, "1=1");
+    }
+}
+
+static void write_instances(statement *self, const osf_search *search)
+{
+    if (rows_of(search->lead) != OSF_ROWS_ENTRY)
+        osf_buffer_format(&self->sql, "%si.id IN (SELECT r.instance", sources[OSF_ROWS_ENTRY]);
+    write_lead(self, search->lead);
+    osf_buffer_text(&self->sql, rows_of(search->lead) != OSF_ROWS_ENTRY ? ") AND " : " AND ");
+    write_filter(self, search->filter);
+}
+
+/* The lead's index is in the order of ids, so this reads no more of it than the page needs. */
+static void write_by_id(statement *self, const osf_search *search)
+{
+    bool from_rows = rows_of(search->lead) != OSF_ROWS_ENTRY;
+    const char *id = from_rows ? "r.instance" : "i.id";
+
+    osf_buffer_format(&self->sql, "SELECT %s%s,0", from_rows ? "DISTINCT " : "", id);
+    if (from_rows) {
+        write_lead(self, search->lead);
+        osf_buffer_format(&self->sql, " AND (SELECT 1%si.id=r.instance AND ", sources[OSF_ROWS_ENTRY]);
+        write_filter(self, search->filter);
+        osf_buffer_text(&self->sql, ") IS NOT NULL");
+    } else {
+        write_instances(self, search);
+    }
+    if (search->after) {
+        osf_buffer_format(&self->sql, " AND %s", id);
+        bind(self, search->descending ? "<?" : ">?", osf_int(search->after->id));
+    }
+    osf_buffer_format(&self->sql, " ORDER BY %s%s", id, search->descending ? " DESC" : "");
+}
+
+static void write_key(statement *self, osf_search_field order)
+{
+    const osf_field_info *field = &osf_search_fields[order];
+    const char *nothing = field->type == OSF_TEXT ? "''" : "0";
+
+    if (field->rows == OSF_ROWS_ENTRY)
+        osf_buffer_format(&self->sql, "COALESCE(%s,%s)", columns[order].value, nothing);
+    else
+        osf_buffer_format(&self->sql, "COALESCE((SELECT MIN(%s)%sr.instance=i.id),%s)", columns[order].value,
+                          sources[field->rows], nothing);
+}
+
+static void write_by_key(statement *self, const osf_search *search)
+{
+    osf_buffer_text(&self->sql, "SELECT i.id,");
+    write_key(self, search->order);
+    write_instances(self, search);
+    if (search->after) {
+        osf_buffer_text(&self->sql, " AND (");
+        write_key(self, search->order);
+        bind(self, search->descending ? ",i.id)<(?," : ",i.id)>(?,", search->after->key);
+        bind(self, "?)", osf_int(search->after->id));
+    }
+    osf_buffer_text(&self->sql, search->descending ? " ORDER BY 2 DESC,1 DESC" : " ORDER BY 2,1");
+}
+
+static void write_search(statement *self, const osf_search *search)
+{
+    if (search->limit == 0) {
+        osf_buffer_text(&self->sql, "SELECT COUNT(*)");
+        write_instances(self, search);
+        return;
+    }
+    if (search->order == OSF_BY_ID)
+        write_by_id(self, search);
+    else
+        write_by_key(self, search);
+    bind(self, " LIMIT ?", osf_int((int64_t)search->limit));
+}
+
+osf_status osf_sql_search(osf_store *base, const osf_search *search, osf_arena *arena, osf_hits *hits, osf_error **err)
+{
+    statement self = {.sql.arena = arena, .parameters.arena = arena};
+    osf_sql_rows rows = {.arena = arena};
+    bool by_text = osf_search_fields[search->order].type == OSF_TEXT;
+
+    write_search(&self, search);
+    if (!osf_buffer_finish(&self.sql))
+        return OSF_ENOMEM;
+    OSF_TRY(osf_sql_read((osf_sql_store *)base, self.sql.data, self.parameters.items, &rows, err));
+    for (size_t i = 0; i < rows.items.count; i++) {
+        osf_sql_cursor row = osf_sql_row(&rows, i);
+        int64_t first = osf_sql_int(&row);
+        if (search->limit == 0)
+            hits->count = (size_t)first;
+        else
+            hits->items[hits->count++] =
+                (osf_hit){first, by_text ? osf_text(osf_sql_text(&row)) : osf_int(osf_sql_int(&row))};
+        if (row.damaged)
+            return osf_sql_damaged("osf_instance", first, err);
+    }
+    return OSF_OK;
+}
