@@ -159,11 +159,13 @@ osf_status osw_template_text(osf_context *context, const osw_template *template,
 {
     osf_value value;
 
+    if ((*text = osw_template_constant(template)) || !template)
+        return OSF_OK;
     OSF_TRY(osw_template_expand(context, template, &value));
     if (value.type != OSF_TEXT && value.type != OSF_NULL)
         OSF_TRY(osf_value_to_text(osf_context_arena(context), value, &value));
     *text = osf_value_text(value);
-    if (*text && template->pieces.count > 0 && strlen(*text) != value.as.text.size)
+    if (*text && strlen(*text) != value.as.text.size)
         return osf_context_fail(context, OSF_EARGUMENT, "an owner or a status cannot hold a NUL character");
     return OSF_OK;
 }

@@ -14,31 +14,49 @@ typedef struct result_header {
     const void *held;
 } result_header;
 
+static size_t usual_chunk_size(const osf_arena *arena)
+{
+    return arena->reserved < SMALLEST_CHUNK  ? SMALLEST_CHUNK
+           : arena->reserved < LARGEST_CHUNK ? arena->reserved
+                                             : LARGEST_CHUNK;
+}
+
+static char *add_chunk(osf_arena *arena, size_t size)
+{
+    struct osf_arena_chunk *chunk = osf_heap_resize(NULL, sizeof *chunk + size);
+
+    if (!chunk)
+        return NULL;
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->reserved += size;
+    return (char *)(chunk + 1);
+}
+
+bool osf_arena_renew(osf_arena *arena)
+{
+    size_t size = usual_chunk_size(arena);
+    char *block = add_chunk(arena, size);
+
+    if (block) {
+        arena->next = block;
+        arena->end = block + size;
+    }
+    return block != NULL;
+}
+
 void *osf_arena_grow(osf_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
     size = (size + OSF_ARENA_ALIGNMENT - 1) & ~(size_t)(OSF_ARENA_ALIGNMENT - 1);
-
-    size_t usual = arena->reserved < SMALLEST_CHUNK  ? SMALLEST_CHUNK
-                   : arena->reserved < LARGEST_CHUNK ? arena->reserved
-                                                     : LARGEST_CHUNK;
     /* A big block gets a chunk of its own, so that the rest of the present chunk is not wasted. */
-    bool alone = size > usual / 2;
-    size_t capacity = alone ? size : usual;
-    struct osf_arena_chunk *chunk = osf_heap_resize(NULL, sizeof *chunk + capacity);
-    if (!chunk)
+    if (size > usual_chunk_size(arena) / 2)
+        return add_chunk(arena, size);
+    if (!osf_arena_renew(arena))
         return NULL;
-
-    char *block = (char *)(chunk + 1);
-    chunk->older = arena->chunks;
-    arena->chunks = chunk;
-    arena->reserved += capacity;
-    if (!alone) {
-        arena->next = block + size;
-        arena->end = block + capacity;
-    }
-    return block;
+    arena->next += size;
+    return arena->next - size;
 }
 
 void osf_arena_release(osf_arena *arena)
@@ -75,14 +93,7 @@ void *osf_arena_array(osf_arena *arena, size_t count, size_t size)
 
 char *osf_arena_copy(osf_arena *arena, const void *data, size_t size)
 {
-    char *copy = size < SIZE_MAX ? osf_arena_take(arena, size + 1) : NULL;
-
-    if (!copy)
-        return NULL;
-    if (size > 0)
-        memcpy(copy, data, size);
-    copy[size] = '\0';
-    return copy;
+    return osf_arena_text(arena, data, size);
 }
 
 osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy)
@@ -115,21 +126,19 @@ char *osf_arena_format(osf_arena *arena, const char *format, ...)
     return text;
 }
 
-osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item)
+osf_status osf_array_grow(osf_array *array, osf_arena *arena)
 {
-    if (array->count == array->capacity) {
-        if (array->capacity > UINT32_MAX / 2)
-            return OSF_ENOMEM;
-        uint32_t capacity = array->capacity ? array->capacity * 2 : FIRST_ARRAY_CAPACITY;
-        void **items = osf_arena_take(arena, capacity * sizeof *items);
-        if (!items)
-            return OSF_ENOMEM;
-        if (array->count > 0)
-            memcpy(items, array->items, array->count * sizeof *items);
-        array->items = items;
-        array->capacity = capacity;
-    }
-    array->items[array->count++] = (void *)item;
+    if (array->capacity > UINT32_MAX / 2)
+        return OSF_ENOMEM;
+
+    uint32_t capacity = array->capacity ? array->capacity * 2 : FIRST_ARRAY_CAPACITY;
+    void **items = osf_arena_take(arena, capacity * sizeof *items);
+    if (!items)
+        return OSF_ENOMEM;
+    if (array->count > 0)
+        memcpy(items, array->items, array->count * sizeof *items);
+    array->items = items;
+    array->capacity = capacity;
     return OSF_OK;
 }
 

@@ -23,6 +23,10 @@ static inline void osf_arena_init(osf_arena *arena, void *first, size_t size)
 /* Release what an arena from osf_arena_init() took from the heap. */
 void osf_arena_release(osf_arena *arena);
 
+/* Give up the free space between `next` and `end` for a new chunk. False when out of memory. */
+bool osf_arena_renew(osf_arena *arena);
+
+/* Memory from a new chunk. */
 void *osf_arena_grow(osf_arena *arena, size_t size);
 
 /* Memory that is not zeroed. */
@@ -34,6 +38,36 @@ static inline void *osf_arena_take(osf_arena *arena, size_t size)
         return osf_arena_grow(arena, size);
     arena->next += (size + OSF_ARENA_ALIGNMENT - 1) & ~(size_t)(OSF_ARENA_ALIGNMENT - 1);
     return block;
+}
+
+/* memcpy() without the call, for the few bytes that most names have. */
+static inline void osf_copy_bytes(char *to, const char *from, size_t size)
+{
+    if (size > 16) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 0) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
+/* osf_arena_copy() without the call. */
+static inline char *osf_arena_text(osf_arena *arena, const char *data, size_t size)
+{
+    char *copy = size < SIZE_MAX ? osf_arena_take(arena, size + 1) : NULL;
+
+    if (copy) {
+        osf_copy_bytes(copy, data, size);
+        copy[size] = '\0';
+    }
+    return copy;
 }
 
 /* Copy `text`, which may be NULL. */

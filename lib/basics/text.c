@@ -35,6 +35,8 @@ bool osf_text_is_utf8(const char *text, size_t size)
 {
     const unsigned char *bytes = (const unsigned char *)text;
 
+    if (osf_text_is_ascii(text, size))
+        return true;
     for (size_t at = 0; at < size;) {
         size_t step = bytes[at] < 0x80 ? 1 : character_size(bytes + at, size - at);
         if (step == 0)

@@ -14,7 +14,38 @@ bool osf_text_equal_any_case(const char *a, const char *b);
 
 uint64_t osf_text_hash(const void *data, size_t size);
 
+/* Eight bytes at a time, the last ones overlapping those before. */
+static inline bool osf_text_is_ascii(const char *text, size_t size)
+{
+    uint64_t seen = 0;
+    uint64_t word;
+    uint32_t first;
+    uint32_t last;
+
+    if (size < sizeof first)
+        return size == 0 || !((text[0] | text[size / 2] | text[size - 1]) & 0x80);
+    if (size < sizeof word) {
+        memcpy(&first, text, sizeof first);
+        memcpy(&last, text + size - sizeof last, sizeof last);
+        return !((first | last) & 0x80808080U);
+    }
+    for (size_t at = 0; at + sizeof word < size; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        seen |= word;
+    }
+    memcpy(&word, text + size - sizeof word, sizeof word);
+    return !((seen | word) & 0x8080808080808080U);
+}
+
 bool osf_text_is_utf8(const char *text, size_t size);
+
+/* The size of `name` if it is ASCII and can name a user, status, variable or key; else 0, and osf_name_flaw() knows. */
+static inline size_t osf_plain_name_size(const char *name)
+{
+    size_t size = name ? strlen(name) : 0;
+
+    return size <= OSF_NAME_MAX && osf_text_is_ascii(name, size) ? size : 0;
+}
 
 /* Why `name` cannot name a user, status, variable or key, to follow it in a sentence; NULL if it can. */
 const char *osf_name_flaw(const char *name, osf_status *status);

@@ -3,6 +3,7 @@
 #define OSF_BASICS_VALUE_H
 
 #include "lib/basics/arena.h"
+#include "lib/basics/text.h"
 
 struct osf_list {
     osf_arena *arena;
@@ -47,6 +48,24 @@ static inline void *osf_map_pointer(const osf_map *map, const char *key)
     const osf_value *value = osf_map_find(map, key);
 
     return value ? value->as.object.self : NULL;
+}
+
+/* Whether `value` is a scalar, or ASCII text of up to `size` bytes: most are, and need no closer look. */
+static inline bool osf_value_is_plain(const osf_value *value, size_t size)
+{
+    if (value->type != OSF_TEXT)
+        return value->type < OSF_BYTES;
+    return value->as.text.size <= size && osf_text_is_ascii(value->as.text.data, value->as.text.size);
+}
+
+/* Copy a plain value. */
+static inline osf_status osf_value_keep_plain(osf_arena *arena, const osf_value *value, osf_value *copy)
+{
+    *copy = *value;
+    if (value->type == OSF_TEXT &&
+        !(copy->as.text.data = osf_arena_text(arena, value->as.text.data, value->as.text.size)))
+        return OSF_ENOMEM;
+    return OSF_OK;
 }
 
 /* Why a store could not keep `value`, to follow its name in a sentence; NULL if it could. */

@@ -10,8 +10,14 @@ static osf_inputs no_memory = {.flaw.status = OSF_ENOMEM};
 
 static void keep_name(osf_arena *arena, osf_flaw *flaw, const char *subject, const char *name, const char **kept)
 {
+    size_t size = osf_plain_name_size(name);
+
     if (flaw->status != OSF_OK)
         return;
+    if (size > 0) {
+        flaw->status = (*kept = osf_arena_text(arena, name, size)) ? OSF_OK : OSF_ENOMEM;
+        return;
+    }
     flaw->subject = subject;
     if (!(flaw->complaint = osf_name_flaw(name, &flaw->status)))
         flaw->status = osf_arena_keep(arena, name, kept);
@@ -148,6 +154,11 @@ void osf_inputs_set(osf_inputs *inputs, const char *name, osf_value value)
     keep_name(&inputs->arena, flaw, "the name of an input", name, &name);
     if (flaw->status != OSF_OK)
         return;
+    if (osf_value_is_plain(&value, OSF_VALUE_MAX)) {
+        if ((flaw->status = osf_value_keep_plain(&inputs->arena, &value, &value)) == OSF_OK)
+            flaw->status = osf_map_put(&inputs->values, name, value);
+        return;
+    }
     if (value.type != OSF_OBJECT && (flaw->complaint = osf_value_flaw(value, &flaw->status))) {
         flaw->subject = osf_arena_format(&inputs->arena, "the input \"%s\"", name);
         if (!flaw->subject)

@@ -69,7 +69,7 @@ osf_status osf_context_reject(osf_context *context, const char *field, const cha
 osf_status osf_context_check_name(osf_context *context, const char *subject, const char *name)
 {
     osf_status status;
-    const char *flaw = name && *name ? osf_name_flaw(name, &status) : NULL;
+    const char *flaw = name && *name && !osf_plain_name_size(name) ? osf_name_flaw(name, &status) : NULL;
 
     return flaw ? osf_context_fail(context, status, "%s %s", subject, flaw) : OSF_OK;
 }

@@ -7,94 +7,110 @@
 
 #include <endian.h>
 
-enum { LONGEST_VARINT = 10, USUAL_INSTANCE_SIZE = 384 };
+/* Whatever makes room makes this much more, so that the fixed-size members of a record need no test of their own. */
+enum { LONGEST_VARINT = 10, SLACK = 32 * LONGEST_VARINT + 16 };
 
-static inline char *room(osf_buffer *out, size_t size)
+/* Each function takes the place to write at and returns the next; NULL once `status` says why it cannot. */
+typedef struct image_writer {
+    osf_arena *arena;
+    char *start;
+    char *end;
+    osf_status status;
+} image_writer;
+
+static char *grow(image_writer *out, const char *at, size_t size)
 {
-    return size < out->capacity - out->size ? out->data + out->size : osf_buffer_reserve(out, size);
+    size_t used = (uintptr_t)at - (uintptr_t)out->start;
+    size_t capacity = 2 * (used + SLACK) + size;
+    char *start = osf_arena_grow(out->arena, capacity);
+
+    if (!start)
+        return NULL;
+    if (used > 0)
+        memcpy(start, out->start, used);
+    out->start = start;
+    out->end = start + capacity;
+    return start + used;
 }
 
-static inline size_t write_varint(char *at, uint64_t number)
+static inline char *room(image_writer *out, char *at, size_t size)
 {
-    size_t size = 0;
+    return size + SLACK < (uintptr_t)out->end - (uintptr_t)at ? at : grow(out, at, size);
+}
 
+static inline char *put_varint(char *at, uint64_t number)
+{
     for (; number >= 0x80; number >>= 7)
-        at[size++] = (char)(number | 0x80);
-    at[size++] = (char)number;
-    return size;
+        *at++ = (char)(number | 0x80);
+    *at = (char)number;
+    return at + 1;
 }
 
-static inline void put_varint(osf_buffer *out, uint64_t number)
+static inline char *put_word(char *at, const void *word)
 {
-    char *at = room(out, LONGEST_VARINT);
-
-    if (at)
-        out->size += write_varint(at, number);
-}
-
-static inline void put_word(osf_buffer *out, const void *word)
-{
-    char *at = room(out, sizeof(uint64_t));
     uint64_t bits;
 
-    if (!at)
-        return;
     memcpy(&bits, word, sizeof bits);
     bits = htole64(bits);
     memcpy(at, &bits, sizeof bits);
-    out->size += sizeof bits;
+    return at + sizeof bits;
 }
 
-static void put_bytes(osf_buffer *out, const char *data, size_t size)
+static inline char *put_bytes(image_writer *out, char *at, const char *data, size_t size)
 {
-    char *at = room(out, LONGEST_VARINT + size + 1);
-
-    if (!at)
-        return;
-    size_t header = write_varint(at, size);
-    out->size += header + size + 1;
-    at[header + size] = '\0';
-    if (size > 0)
-        memcpy(at + header, data, size);
+    if (!(at = room(out, at, size + LONGEST_VARINT + 1)))
+        return NULL;
+    at = put_varint(at, size);
+    osf_copy_bytes(at, data, size);
+    at[size] = '\0';
+    return at + size + 1;
 }
 
-static osf_status put_value(osf_buffer *out, const osf_value *value, int depth)
+static char *put_text(image_writer *out, char *at, const char *text)
 {
-    if (depth > OSF_DEPTH_MAX)
-        return OSF_ELIMIT;
-    put_varint(out, value->type == OSF_OBJECT ? OSF_NULL : value->type);
+    return put_bytes(out, at, text, strlen(text));
+}
+
+static char *put_value(image_writer *out, char *at, const osf_value *value, int depth);
+
+static char *put_container(image_writer *out, char *at, const osf_value *value, int depth)
+{
+    bool is_map = value->type == OSF_MAP;
+    size_t count = is_map ? osf_map_count(value->as.map) : osf_list_count(value->as.list);
+
+    if (depth == OSF_DEPTH_MAX && count > 0) {
+        out->status = OSF_ELIMIT;
+        return NULL;
+    }
+    at = put_varint(at, count);
+    for (size_t i = 0; at && i < count; i++) {
+        at = is_map ? put_text(out, at, value->as.map->entries[i].key) : room(out, at, 0);
+        if (at)
+            at = put_value(out, at, is_map ? &value->as.map->entries[i].value : &value->as.list->items[i], depth + 1);
+    }
+    return at ? room(out, at, 0) : NULL;
+}
+
+static char *put_value(image_writer *out, char *at, const osf_value *value, int depth)
+{
+    *at++ = (char)(value->type == OSF_OBJECT ? OSF_NULL : value->type);
     switch (value->type) {
     case OSF_BOOL:
-        put_varint(out, value->as.boolean);
-        break;
+        return put_varint(at, value->as.boolean);
     case OSF_INT:
-        put_varint(out, (uint64_t)value->as.integer);
-        break;
+        return put_varint(at, (uint64_t)value->as.integer);
     case OSF_DOUBLE:
     case OSF_TIME:
-        put_word(out, &value->as);
-        break;
+        return put_word(at, &value->as);
     case OSF_TEXT:
     case OSF_BYTES:
-        put_bytes(out, value->as.bytes.data, value->as.bytes.size);
-        break;
+        return put_bytes(out, at, value->as.bytes.data, value->as.bytes.size);
     case OSF_LIST:
-        put_varint(out, osf_list_count(value->as.list));
-        for (size_t i = 0; i < osf_list_count(value->as.list); i++)
-            OSF_TRY(put_value(out, &value->as.list->items[i], depth + 1));
-        break;
     case OSF_MAP:
-        put_varint(out, osf_map_count(value->as.map));
-        for (size_t i = 0; i < osf_map_count(value->as.map); i++) {
-            const osf_map_entry *entry = &value->as.map->entries[i];
-            put_bytes(out, entry->key, strlen(entry->key));
-            OSF_TRY(put_value(out, &entry->value, depth + 1));
-        }
-        break;
+        return put_container(out, at, value, depth);
     default:
-        break;
+        return at;
     }
-    return OSF_OK;
 }
 
 FOR_EACH_LAYOUT bool is_present(osf_field_type type, const void *member)
@@ -115,112 +131,123 @@ FOR_EACH_LAYOUT bool is_present(osf_field_type type, const void *member)
     }
 }
 
-static osf_status put_records(osf_buffer *out, const osf_layout *layout, const osf_array *records);
-
-FOR_EACH_LAYOUT osf_status put_member(osf_buffer *out, const osf_field *field, const void *member)
+static inline char *put_ids(image_writer *out, char *at, const osf_ids *ids)
 {
-    const osf_ids *ids = member;
-
-    switch (field->type) {
-    case OSF_FIELD_INT:
-        put_varint(out, *(const uint64_t *)member);
-        break;
-    case OSF_FIELD_TIME:
-        put_word(out, member);
-        break;
-    case OSF_FIELD_STATE:
-        put_varint(out, *(const osf_state *)member);
-        break;
-    case OSF_FIELD_TEXT:
-        put_bytes(out, *(const char *const *)member, strlen(*(const char *const *)member));
-        break;
-    case OSF_FIELD_IDS:
-        put_varint(out, ids->count);
-        for (size_t i = 0; i < ids->count; i++)
-            put_varint(out, (uint64_t)ids->items[i]);
-        break;
-    case OSF_FIELD_VALUE:
-        return put_value(out, member, 0);
-    case OSF_FIELD_RECORDS:
-        return put_records(out, field->items, member);
-    }
-    return OSF_OK;
+    if (!(at = room(out, at, (ids->count + 1) * LONGEST_VARINT)))
+        return NULL;
+    at = put_varint(at, ids->count);
+    for (size_t i = 0; i < ids->count; i++)
+        at = put_varint(at, (uint64_t)ids->items[i]);
+    return at;
 }
 
-FOR_EACH_LAYOUT osf_status put_record(osf_buffer *out, const osf_layout *layout, const void *record)
+static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records);
+
+FOR_EACH_LAYOUT char *put_member(image_writer *out, char *at, const osf_field *field, const void *member)
 {
-    size_t start = out->size;
+    switch (field->type) {
+    case OSF_FIELD_INT:
+        return put_varint(at, *(const uint64_t *)member);
+    case OSF_FIELD_TIME:
+        return put_word(at, member);
+    case OSF_FIELD_STATE:
+        return put_varint(at, *(const osf_state *)member);
+    case OSF_FIELD_TEXT:
+        return put_text(out, at, *(const char *const *)member);
+    case OSF_FIELD_IDS:
+        return put_ids(out, at, member);
+    case OSF_FIELD_VALUE:
+        return put_value(out, at, member, 0);
+    default:
+        return put_records(out, at, field->items, member);
+    }
+}
+
+FOR_EACH_LAYOUT char *put_record(image_writer *out, char *at, const osf_layout *layout, const void *record)
+{
     size_t field_count = layout->field_count;
     uint32_t mask = 0;
 
-    if (!room(out, sizeof mask))
-        return OSF_ENOMEM;
-    out->size += sizeof mask;
+    if (!(at = room(out, at, 0)))
+        return NULL;
+
+    size_t start = (size_t)(at - out->start);
+    at += sizeof mask;
     UNROLLED
     for (size_t i = 0; i < field_count; i++) {
         const void *member = (const char *)record + layout->fields[i].offset;
-        if (is_present(layout->fields[i].type, member)) {
-            mask |= 1U << i;
-            OSF_TRY(put_member(out, &layout->fields[i], member));
-        }
+        if (!is_present(layout->fields[i].type, member))
+            continue;
+        mask |= 1U << i;
+        if (!(at = put_member(out, at, &layout->fields[i], member)))
+            return NULL;
     }
     mask = htole32(mask);
-    memcpy(out->data + start, &mask, sizeof mask);
-    return OSF_OK;
+    memcpy(out->start + start, &mask, sizeof mask);
+    return at;
 }
 
-static osf_status put_history_row(osf_buffer *out, const osf_history_row *row)
+static char *put_history_row(image_writer *out, char *at, const osf_history_row *row)
 {
-    return put_record(out, &history_layout, row);
+    return put_record(out, at, &history_layout, row);
 }
 
-static osf_status put_records(osf_buffer *out, const osf_layout *layout, const osf_array *records)
+static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
 {
-    put_varint(out, records->count);
-    for (uint32_t i = 0; i < records->count; i++) {
-        if (layout == &token_layout)
-            OSF_TRY(put_record(out, &token_layout, records->items[i]));
-        else if (layout == &variable_layout)
-            OSF_TRY(put_record(out, &variable_layout, records->items[i]));
+    at = put_varint(at, records->count);
+    for (uint32_t i = 0; at && i < records->count; i++) {
+        if (layout == &variable_layout)
+            at = put_record(out, at, &variable_layout, records->items[i]);
+        else if (layout == &token_layout)
+            at = put_record(out, at, &token_layout, records->items[i]);
         else if (layout == &task_layout)
-            OSF_TRY(put_record(out, &task_layout, records->items[i]));
+            at = put_record(out, at, &task_layout, records->items[i]);
         else if (layout == &job_layout)
-            OSF_TRY(put_record(out, &job_layout, records->items[i]));
+            at = put_record(out, at, &job_layout, records->items[i]);
         else
-            OSF_TRY(put_history_row(out, records->items[i]));
+            at = put_history_row(out, at, records->items[i]);
     }
-    return OSF_OK;
+    return at ? room(out, at, 0) : NULL;
 }
 
-static osf_status finish(const osf_buffer *out, osf_span *image)
+/* Writing starts in the arena's free space, of which finish() takes what was used. */
+static image_writer begin(osf_arena *arena)
 {
-    *image = (osf_span){out->data, out->size};
-    return out->failed ? OSF_ENOMEM : OSF_OK;
+    if ((uintptr_t)arena->end - (uintptr_t)arena->next <= 2 * (size_t)SLACK)
+        osf_arena_renew(arena);
+    return (image_writer){arena, arena->next, arena->end, OSF_ENOMEM};
+}
+
+static osf_status finish(const image_writer *out, const char *at, osf_span *image)
+{
+    if (!at)
+        return out->status;
+    *image = (osf_span){out->start, (size_t)(at - out->start)};
+    if (out->start == out->arena->next)
+        osf_arena_take(out->arena, image->size);
+    return OSF_OK;
 }
 
 osf_status osf_instance_pack(osf_arena *arena, const osf_instance *instance, osf_span *image)
 {
-    osf_buffer out = {.arena = arena};
+    image_writer out = begin(arena);
 
-    osf_buffer_reserve(&out, USUAL_INSTANCE_SIZE);
-    OSF_TRY(put_record(&out, &instance_layout, instance));
-    return finish(&out, image);
+    return finish(&out, put_record(&out, out.start, &instance_layout, instance), image);
 }
 
 osf_status osf_history_pack(osf_arena *arena, const osf_history_row *row, osf_span *image)
 {
-    osf_buffer out = {.arena = arena};
+    image_writer out = begin(arena);
 
-    OSF_TRY(put_history_row(&out, row));
-    return finish(&out, image);
+    return finish(&out, put_history_row(&out, out.start, row), image);
 }
 
 osf_status osf_value_pack(osf_arena *arena, osf_value value, osf_span *image)
 {
-    osf_buffer out = {.arena = arena};
+    image_writer out = begin(arena);
+    char *at = room(&out, out.start, 0);
 
-    OSF_TRY(put_value(&out, &value, 0));
-    return finish(&out, image);
+    return finish(&out, at ? put_value(&out, at, &value, 0) : NULL, image);
 }
 
 const osf_layout *osf_instance_layout(void)

@@ -16,8 +16,17 @@ typedef struct osf_array {
     uint32_t capacity;
 } osf_array;
 
+/** Double its capacity. @return OSF_OK or OSF_ENOMEM */
+OSF_API osf_status osf_array_grow(osf_array *array, osf_arena *arena);
+
 /** @return OSF_OK or OSF_ENOMEM */
-OSF_API osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item);
+static inline osf_status osf_array_add(osf_array *array, osf_arena *arena, const void *item)
+{
+    if (array->count == array->capacity && osf_array_grow(array, arena) != OSF_OK)
+        return OSF_ENOMEM;
+    array->items[array->count++] = (void *)item;
+    return OSF_OK;
+}
 
 /* The flags of a token. Those from OSF_FLAG_OWN up, also of tasks and jobs, are the language's. */
 #define OSF_TOKEN_HIDDEN 1    /**< it is no current step: it waits for its children, say, or at a join */
