@@ -35,6 +35,7 @@ include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
 include lib/diagram/Makefile.inc
 include lib/operations/Makefile.inc
+include lib/transfer/Makefile.inc
 include factory/Makefile.inc
 include factory/osworkflow/Makefile.inc
 include persistence/Makefile.inc

@@ -3,3 +3,4 @@ libcore_la_SOURCES += \
 include persistence/sql/Makefile.inc
 include persistence/sqlite/Makefile.inc
 include persistence/mysql/Makefile.inc
+include persistence/import/Makefile.inc

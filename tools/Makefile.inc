@@ -5,6 +5,7 @@ tools_osflow_SOURCES = \
 	tools/batch.c \
 	tools/check.c \
 	tools/graph.c \
+	tools/data.c \
 	tools/help.c \
 	tools/init.c \
 	tools/main.c \

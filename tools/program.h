@@ -16,6 +16,9 @@ typedef struct osp_command {
 
 extern const osp_command osp_batch_command, osp_check_command, osp_graph_command, osp_help_command, osp_init_command;
 
+extern const osp_command osp_copy_command, osp_export_command, osp_import_command, osp_purge_command,
+    osp_restore_command, osp_verify_command;
+
 struct osp_invocation {
     osf_arena *arena;
     const char *config_path; /* or NULL */

@@ -12,6 +12,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \
 	lib/include/osflow/query.h \
+	lib/include/osflow/transfer.h \
 	lib/include/osflow/value.h \
 	lib/include/osflow/workflow.h
 

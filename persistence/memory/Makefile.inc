@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	persistence/memory/query_index.c \
 	persistence/memory/query_index.h \
 	persistence/memory/receipts.c \
+	persistence/memory/scan.c \
 	persistence/memory/slot.c \
 	persistence/memory/slot.h \
 	persistence/memory/sources.c

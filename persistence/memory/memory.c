@@ -91,13 +91,18 @@ static memory_slot *find_or_add_slot(memory_shard *shard, osf_id id)
     return find_slot(shard, id);
 }
 
-/* Lock the shard of `id`, and return its slot if that holds an instance. */
-static const memory_slot *lock_instance(osf_store *base, osf_id id, memory_shard **shard)
+memory_slot *memory_lock_slot(osf_store *base, osf_id id, memory_shard **shard)
 {
     *shard = &((memory_store *)base)->shards[shard_index(id)];
     pthread_mutex_lock(&(*shard)->lock);
+    return find_slot(*shard, id);
+}
 
-    const memory_slot *slot = find_slot(*shard, id);
+/* The same, if the slot holds an instance. */
+static const memory_slot *lock_instance(osf_store *base, osf_id id, memory_shard **shard)
+{
+    const memory_slot *slot = memory_lock_slot(base, id, shard);
+
     return slot && slot->revision > 0 ? slot : NULL;
 }
 
@@ -204,4 +209,8 @@ const osf_store_class osf_memory_store = {
     .search = memory_search,
     .list_directory = memory_list_directory,
     .change_directory = memory_change_directory,
+    .scan = memory_scan,
+    .count = memory_count,
+    .insert = memory_insert,
+    .purge = memory_purge,
 };

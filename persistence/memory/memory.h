@@ -56,4 +56,16 @@ osf_status memory_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *r
 /* OSF_ECONFLICT if it exists. The caller holds store->lock. */
 osf_status memory_add_receipt(memory_store *store, const osf_receipt *receipt);
 
+/* Keep `source` under its own version; OSF_ECONFLICT if that exists. The caller holds store->lock. */
+osf_status memory_insert_source(memory_store *store, const osf_source *source);
+
+/* Lock the shard of `id`, and return its slot; NULL if its page does not exist. */
+memory_slot *memory_lock_slot(osf_store *base, osf_id id, memory_shard **shard);
+
+osf_status memory_scan(osf_store *base, osf_part part, const osf_item *after, size_t limit, osf_arena *arena,
+                       osf_array *items, osf_error **err);
+osf_status memory_count(osf_store *base, osf_part part, int64_t *count, osf_error **err);
+osf_status memory_insert(osf_store *base, osf_part part, const osf_array *records, osf_error **err);
+osf_status memory_purge(osf_store *base, osf_ids instances, osf_error **err);
+
 #endif

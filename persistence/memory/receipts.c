@@ -2,7 +2,9 @@
 
 static const osf_receipt *find_receipt(const memory_store *store, const osf_receipt *receipt)
 {
-    return osf_map_pointer(osf_map_pointer(&store->receipts, receipt->caller), receipt->key);
+    const osf_receipt *kept = osf_map_pointer(osf_map_pointer(&store->receipts, receipt->caller), receipt->key);
+
+    return kept && kept->instance ? kept : NULL; /* a purged one is of no instance */
 }
 
 osf_status memory_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err)

@@ -123,7 +123,8 @@ void memory_update_apply(memory_update *update)
 
     slot->revision = change->instance->entry.revision;
     slot->image_size = (uint32_t)change->image.size;
-    memcpy(slot->image, change->image.data, change->image.size);
+    if (change->image.size > 0)
+        memcpy(slot->image, change->image.data, change->image.size);
     for (uint32_t i = 0; i < change->history.count; i++) {
         uint32_t start = size_of_rows(slot, slot->history_count);
         memcpy(slot->history + start, update->rows[i].data, update->rows[i].size);
@@ -146,6 +147,16 @@ osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *ar
         return OSF_ENOTFOUND;
     osf_span image = {osf_arena_copy(arena, kept->image, kept->size), kept->size};
     return image.data ? osf_value_unpack(arena, image, value) : OSF_ENOMEM;
+}
+
+int64_t memory_slot_next_key(const memory_slot *slot, int64_t after)
+{
+    int64_t next = 0;
+
+    for (const memory_value *value = slot->values; value; value = value->next)
+        if (value->key > after && (next == 0 || value->key < next))
+            next = value->key;
+    return next;
 }
 
 static osf_span row_image(const memory_slot *slot, uint32_t sequence)

@@ -38,4 +38,7 @@ osf_status memory_slot_history(const memory_slot *slot, const osf_history_range 
                                osf_array *rows);
 void memory_slot_clear(memory_slot *slot);
 
+/* The smallest key above `after` of a value kept apart, or 0. */
+int64_t memory_slot_next_key(const memory_slot *slot, int64_t after);
+
 #endif

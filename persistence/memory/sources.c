@@ -17,6 +17,24 @@ static const osf_source *find_source(const memory_store *store, const char *name
     return version > 0 && version <= count ? versions->items[version - 1] : NULL;
 }
 
+osf_status memory_insert_source(memory_store *store, const osf_source *source)
+{
+    if (find_source(store, source->name, source->version))
+        return OSF_ECONFLICT;
+
+    osf_array *versions = osf_map_pointer(&store->sources, source->name);
+    osf_source *kept = OSF_NEW(&store->arena, osf_source);
+    if (!kept || (!versions && !(versions = OSF_NEW(&store->arena, osf_array))))
+        return OSF_ENOMEM;
+    OSF_TRY(copy_source(&store->arena, source, kept));
+    OSF_TRY(osf_arena_keep(&store->arena, source->name, &kept->name));
+    OSF_TRY(osf_map_put_pointer(&store->sources, kept->name, versions));
+    while (versions->count < source->version)
+        OSF_TRY(osf_array_add(versions, &store->arena, NULL));
+    versions->items[source->version - 1] = kept;
+    return OSF_OK;
+}
+
 static osf_status add_source(memory_store *store, osf_source *source)
 {
     const osf_source *newest = find_source(store, source->name, 0);
@@ -26,16 +44,8 @@ static osf_status add_source(memory_store *store, osf_source *source)
         source->version = newest->version;
         return OSF_OK;
     }
-
-    osf_array *versions = osf_map_pointer(&store->sources, source->name);
-    osf_source *kept = OSF_NEW(&store->arena, osf_source);
-    if (!kept || (!versions && !(versions = OSF_NEW(&store->arena, osf_array))))
-        return OSF_ENOMEM;
-    source->version = versions->count + 1;
-    OSF_TRY(copy_source(&store->arena, source, kept));
-    OSF_TRY(osf_arena_keep(&store->arena, source->name, &kept->name));
-    OSF_TRY(osf_map_put_pointer(&store->sources, kept->name, versions));
-    return osf_array_add(versions, &store->arena, kept);
+    source->version = newest ? newest->version + 1 : 1;
+    return memory_insert_source(store, source);
 }
 
 osf_status memory_save_source(osf_store *base, osf_source *source, osf_error **err)

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	persistence/sql/audit.c \
 	persistence/sql/cells.c \
 	persistence/sql/commit.c \
 	persistence/sql/directory.c \
@@ -13,6 +14,8 @@ libcore_la_SOURCES += \
 	persistence/sql/pool.c \
 	persistence/sql/pool.h \
 	persistence/sql/query.c \
+	persistence/sql/purge.c \
+	persistence/sql/scan.c \
 	persistence/sql/schema.c \
 	persistence/sql/schema.h \
 	persistence/sql/select.c \

@@ -91,7 +91,7 @@ static osf_status take_ids(osf_arena *arena, osf_sql_cursor *cells, osf_ids *ids
     return OSF_OK;
 }
 
-static osf_status take_row(osf_arena *arena, osf_sql_cursor *cells, osf_history_row *row)
+osf_status osf_sql_take_history(osf_arena *arena, osf_sql_cursor *cells, osf_history_row *row)
 {
     const osf_layout *layout = osf_history_layout();
 
@@ -129,7 +129,7 @@ osf_status osf_sql_load_history(osf_store *base, const osf_history_range *range,
         osf_history_row *row = OSF_NEW(arena, osf_history_row);
         if (!row)
             return OSF_ENOMEM;
-        OSF_TRY(take_row(arena, &cells, row));
+        OSF_TRY(osf_sql_take_history(arena, &cells, row));
         if (cells.damaged)
             return osf_sql_damaged("osf_history", range->instance, err);
         OSF_TRY(osf_array_add(rows, arena, row));

@@ -10,4 +10,7 @@ osf_status osf_sql_compose_history(osf_sql_store *store);
 /* The parameters of store->add_history; NULL when out of memory. */
 const osf_value *osf_sql_history_parameters(osf_arena *arena, osf_id instance, const osf_history_row *row);
 
+/* Read the columns of the layout, in its order. */
+osf_status osf_sql_take_history(osf_arena *arena, osf_sql_cursor *cells, osf_history_row *row);
+
 #endif

@@ -28,28 +28,33 @@ osf_status osf_sql_load_value(osf_store *base, osf_id id, int64_t key, osf_arena
     return blame_row(osf_json_read(arena, json, value, NULL), "osf_value", id, err);
 }
 
+/* Returns the rest of the instance, as JSON. */
+static osf_span take_entry(osf_sql_cursor *row, osf_entry *entry)
+{
+    entry->revision = osf_sql_int(row);
+    entry->workflow = osf_sql_text(row);
+    entry->version = osf_sql_int(row);
+    entry->state = osf_sql_state(row);
+    entry->initiator = osf_sql_text_or_null(row);
+    entry->business_key = osf_sql_text_or_null(row);
+    entry->started = osf_sql_time(row);
+    entry->ended = osf_sql_time(row);
+    row->damaged |= entry->revision < 1;
+    return osf_sql_bytes(row);
+}
+
 static osf_status load_row(osf_sql_store *store, osf_arena *arena, osf_entry *entry, osf_span *live, osf_error **err)
 {
     osf_sql_rows rows = {.arena = arena};
 
-    OSF_TRY(osf_sql_read(store,
-                         "SELECT revision,workflow,version,state,initiator,business_key,started,ended,live "
-                         "FROM osf_instance WHERE id=?",
+    OSF_TRY(osf_sql_read(store, "SELECT " OSF_SQL_INSTANCE_COLUMNS " FROM osf_instance WHERE id=?",
                          OSF_SQL_PARAMETERS(osf_int(entry->id)), &rows, err));
     if (rows.items.count == 0)
         return OSF_ENOTFOUND;
 
     osf_sql_cursor row = osf_sql_row(&rows, 0);
-    entry->revision = osf_sql_int(&row);
-    entry->workflow = osf_sql_text(&row);
-    entry->version = osf_sql_int(&row);
-    entry->state = osf_sql_state(&row);
-    entry->initiator = osf_sql_text_or_null(&row);
-    entry->business_key = osf_sql_text_or_null(&row);
-    entry->started = osf_sql_time(&row);
-    entry->ended = osf_sql_time(&row);
-    *live = osf_sql_bytes(&row);
-    return row.damaged || entry->revision < 1 ? osf_sql_damaged("osf_instance", entry->id, err) : OSF_OK;
+    *live = take_entry(&row, entry);
+    return row.damaged ? osf_sql_damaged("osf_instance", entry->id, err) : OSF_OK;
 }
 
 static osf_status load_live(osf_sql_store *store, osf_arena *arena, osf_entry *entry, osf_span *live, osf_error **err)
@@ -68,6 +73,21 @@ static osf_status load_live(osf_sql_store *store, osf_arena *arena, osf_entry *e
     }
 }
 
+static osf_status read_live(osf_arena *arena, osf_entry entry, osf_span live, osf_instance *instance)
+{
+    osf_status status = osf_json_read_record(arena, live, osf_instance_layout(), instance, NULL);
+    instance->entry = entry;
+    return status;
+}
+
+osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *row, osf_instance *instance)
+{
+    osf_entry entry = {.id = id};
+    osf_span live = take_entry(row, &entry);
+
+    return row->damaged || !live.data ? OSF_ESTORE : blame_row(read_live(arena, entry, live, instance), "", id, NULL);
+}
+
 osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *image, osf_error **err)
 {
     osf_instance instance = {0};
@@ -75,8 +95,7 @@ osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *
     osf_span live = {0};
 
     OSF_TRY(load_live((osf_sql_store *)base, arena, &entry, &live, err));
-    osf_status status = osf_json_read_record(arena, live, osf_instance_layout(), &instance, NULL);
-    instance.entry = entry;
+    osf_status status = read_live(arena, entry, live, &instance);
     if (status == OSF_OK)
         status = osf_instance_pack(arena, &instance, image);
     return blame_row(status, "osf_instance", id, err);

@@ -195,7 +195,8 @@ static osf_status plan_change(osf_sql_plan *plan, const osf_change *change)
 
     if (change->old_revision)
         OSF_TRY(osf_instance_unpack(plan->arena, change->old_image, &old));
-    OSF_TRY(plan_instance(plan, change, &old.entry));
+    if (change->instance->entry.revision > 0)
+        OSF_TRY(plan_instance(plan, change, &old.entry));
     OSF_TRY(plan_records(plan, id, &old.tokens, &change->instance->tokens, plan_step));
     OSF_TRY(plan_records(plan, id, &old.tasks, &change->instance->tasks, plan_task));
     for (size_t i = 0; i < change->history.count; i++) {

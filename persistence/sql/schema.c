@@ -49,7 +49,8 @@ static const table tables[] = {
     {.name = "osf_receipt",
      .columns = "caller $N NOT NULL, receipt_key $N NOT NULL, request $T, instance $I NOT NULL",
      .key = "caller, receipt_key",
-     .clustered = true},
+     .clustered = true,
+     .indexes = {{"instance", ""}}},
     {.name = "osf_source",
      .columns = "name $N NOT NULL, version $I NOT NULL, file $T, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "name, version, part"},
@@ -60,6 +61,14 @@ static const table tables[] = {
      .indexes = {{"item", ", kind, name"}}},
     {.name = "osf_meta", .columns = "name $N NOT NULL, number $I NOT NULL", .key = "name", .clustered = true},
 };
+
+const char *osf_sql_dependent_table(size_t index)
+{
+    for (size_t i = 0; i < OSF_COUNT(tables); i++)
+        if (strstr(tables[i].columns, "instance $I") && index-- == 0)
+            return tables[i].name;
+    return NULL;
+}
 
 static const char *type_of(const osf_sql_dialect *dialect, char letter)
 {

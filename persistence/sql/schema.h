@@ -11,4 +11,7 @@ osf_status osf_sql_prepare_schema(osf_sql_connection *connection, osf_error **er
 /* Read the number `name` from osf_meta; a bare OSF_ENOTFOUND if it is absent. */
 osf_status osf_sql_read_meta(osf_sql_connection *connection, const char *name, int64_t *number, osf_error **err);
 
+/* The names of the tables that have a column "instance"; NULL past the last. */
+const char *osf_sql_dependent_table(size_t index);
+
 #endif

@@ -38,7 +38,7 @@ osf_status osf_sql_load_source(osf_store *base, osf_arena *arena, osf_source *so
     return load(osf_sql_shared(base), arena, source, err);
 }
 
-static osf_status add_parts(osf_sql_connection *connection, void *data, osf_error **err)
+osf_status osf_sql_add_source(osf_sql_connection *connection, void *data, osf_error **err)
 {
     static const osf_sql_statement add = {
         .text = "INSERT INTO osf_source (name,version,file,part,size,data) VALUES (?,?,?,?,?,?)", .expected_rows = 1};
@@ -68,7 +68,7 @@ static osf_status save(osf_sql_store *store, osf_arena *arena, osf_source *sourc
     if (status == OSF_OK && same_bytes(newest.bytes, source->bytes))
         return OSF_OK;
     source->version++;
-    return osf_sql_transact(store, add_parts, source, NULL, err);
+    return osf_sql_transact(store, osf_sql_add_source, source, NULL, err);
 }
 
 osf_status osf_sql_save_source(osf_store *base, osf_source *source, osf_error **err)

@@ -22,19 +22,39 @@ osf_status osf_sql_change_directory(osf_store *base, const osf_directory_change 
 osf_status osf_sql_join(osf_store *base, void *handle, osf_store **joined, osf_error **err);
 osf_status osf_sql_select_for_definition(osf_store *base, const char *sql, const osf_value *parameters, size_t limit,
                                          osf_arena *arena, osf_list *rows, osf_error **err);
+osf_status osf_sql_scan(osf_store *base, osf_part part, const osf_item *after, size_t limit, osf_arena *arena,
+                        osf_array *items, osf_error **err);
+osf_status osf_sql_count(osf_store *base, osf_part part, int64_t *count, osf_error **err);
+osf_status osf_sql_insert(osf_store *base, osf_part part, const osf_array *records, osf_error **err);
+osf_status osf_sql_purge(osf_store *base, osf_ids instances, osf_error **err);
+osf_status osf_sql_audit(osf_store *base, const osf_array *instances, osf_id after, osf_id last, osf_arena *arena,
+                         osf_array *faults, osf_error **err);
+
+/* The osf_sql_work that adds an osf_source under its version. */
+osf_status osf_sql_add_source(osf_sql_connection *connection, void *data, osf_error **err);
+
+#define OSF_SQL_INSTANCE_COLUMNS "revision,workflow,version,state,initiator,business_key,started,ended,live"
+
+/* Read those columns. An instance whose `live` is null, or that is damaged, gives OSF_ESTORE with no error. */
+osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *row, osf_instance *instance);
+
+#define OSF_SQL_BULK_OPERATIONS \
+    .scan = osf_sql_scan, .count = osf_sql_count, .insert = osf_sql_insert, .purge = osf_sql_purge, \
+    .audit = osf_sql_audit
 
 #define OSF_SQL_OPERATIONS \
-    .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, .close = osf_sql_close, \
+    .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, OSF_SQL_BULK_OPERATIONS, .close = osf_sql_close, \
     .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, .load_value = osf_sql_load_value, \
     .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
     .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .search = osf_sql_search, \
     .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, .join = osf_sql_join, \
     .select = osf_sql_select_for_definition
 
-/*
- * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
- * transaction, unless that holds the only lock.
- */
-osf_sql_store *osf_sql_shared(osf_store *base);
+    /*
+     * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
+     * transaction, unless that holds the only lock.
+     */
+    osf_sql_store *
+    osf_sql_shared(osf_store *base);
 
 #endif

@@ -13,6 +13,7 @@
 #include <osflow/instance.h>
 #include <osflow/listener.h>
 #include <osflow/query.h>
+#include <osflow/transfer.h>
 #include <osflow/value.h>
 #include <osflow/workflow.h>
 

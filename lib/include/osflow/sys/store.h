@@ -22,7 +22,10 @@ typedef struct osf_apart_value {
     osf_value value;
 } osf_apart_value;
 
-/** What a command did to one instance. */
+/**
+ * What a command did to one instance. With both revisions 0 and no image, it only adds history and values ahead of an
+ * instance that is too large to be copied in one commit.
+ */
 typedef struct osf_change {
     const osf_instance *instance; /**< as it is now, with its new revision */
     osf_span image;               /**< the same, packed */
@@ -91,6 +94,25 @@ typedef struct osf_directory_change {
     size_t put_count;
     const osf_directory_row *put; /**< to add or replace */
 } osf_directory_change;
+
+/** The kinds of things in a store, for copying, purging and verifying. */
+typedef enum osf_part {
+    OSF_PART_INSTANCES, /**< by `instance`. The record is an osf_instance, or NULL for one that must be loaded alone */
+    OSF_PART_HISTORY,   /**< by `instance` and `number`, the sequence. The record is an osf_history_row */
+    OSF_PART_VALUES,    /**< by `instance` and `number`, the key. No record */
+    OSF_PART_SOURCES,   /**< in any fixed order; `name`, and `number`, the version. No record */
+    OSF_PART_RECEIPTS,  /**< in any fixed order; `name`, the caller, and `key`. The record is an osf_receipt */
+    OSF_PART_IDS        /**< those reserved so far, which can only be counted */
+} osf_part;
+
+/** One thing of a part. All zeroes comes before the first. */
+typedef struct osf_item {
+    osf_id instance;
+    int64_t number;
+    const char *name;
+    const char *key;
+    const void *record; /**< NULL also if it is damaged */
+} osf_item;
 
 typedef struct osf_store_class osf_store_class;
 
@@ -162,6 +184,26 @@ struct osf_store_class {
      */
     osf_status (*select)(osf_store *store, const char *sql, const osf_value *parameters, size_t limit, osf_arena *arena,
                          osf_list *rows, osf_error **err);
+
+    /* The next four are optional together: <osflow/transfer.h> needs them. */
+
+    /** Append the `limit` osf_item things that follow `after`, or all that are left, also those of no instance. */
+    osf_status (*scan)(osf_store *store, osf_part part, const osf_item *after, size_t limit, osf_arena *arena,
+                       osf_array *items, osf_error **err);
+    osf_status (*count)(osf_store *store, osf_part part, int64_t *count, osf_error **err);
+
+    /** Add osf_receipt records, or osf_source records under their own versions. OSF_ECONFLICT if one exists. */
+    osf_status (*insert)(osf_store *store, osf_part part, const osf_array *records, osf_error **err);
+
+    /** Remove all that is kept under these ids, receipts too. No instance may be left in part. */
+    osf_status (*purge)(osf_store *store, osf_ids instances, osf_error **err);
+
+    /**
+     * Optional. `instances` are the osf_instance records with ids in (after, last]. Append an osf_item, with the
+     * `instance` and the `name` of the index, for each entry in that range that is missing, wrong or left over.
+     */
+    osf_status (*audit)(osf_store *store, const osf_array *instances, osf_id after, osf_id last, osf_arena *arena,
+                        osf_array *faults, osf_error **err);
 };
 
 #endif
