@@ -61,7 +61,8 @@ static osf_status act(osf_context *context, const osf_command *command)
 osf_status osf_workflow_do_action(osf_workflow *workflow, osf_id id, int action_id, const osf_inputs *inputs,
                                   osf_error **err)
 {
-    osf_command command = {.verb = "do", .run = act, .inputs = inputs, .id = id, .signal.id = action_id};
+    osf_command command = {
+        .verb = "do", .run = act, .inputs = inputs, .id = id, .signal = {.id = action_id, .is_action = true}};
 
     return osf_command_change(workflow, &command, err);
 }
@@ -69,8 +70,11 @@ osf_status osf_workflow_do_action(osf_workflow *workflow, osf_id id, int action_
 osf_status osf_workflow_do_named_action(osf_workflow *workflow, osf_id id, const char *action, const osf_inputs *inputs,
                                         osf_error **err)
 {
-    osf_command command = {
-        .verb = "do", .run = act, .inputs = inputs, .id = id, .signal = {.id = OSF_NO_ID, .name = action}};
+    osf_command command = {.verb = "do",
+                           .run = act,
+                           .inputs = inputs,
+                           .id = id,
+                           .signal = {.id = OSF_NO_ID, .name = action, .is_action = true}};
 
     if (!action)
         return osf_fail(err, OSF_EARGUMENT, "the name of the action is NULL");
@@ -80,7 +84,7 @@ osf_status osf_workflow_do_named_action(osf_workflow *workflow, osf_id id, const
 osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const char *token, const char *at,
                                const char *transition, const osf_inputs *inputs, osf_error **err)
 {
-    osf_signal signal = {OSF_NO_ID, transition, token, at};
+    osf_signal signal = {.id = OSF_NO_ID, .name = transition, .token = token, .at = at};
     osf_command command = {.verb = "signal", .run = act, .inputs = inputs, .id = id, .signal = signal};
 
     return osf_command_change(workflow, &command, err);

@@ -33,6 +33,7 @@ typedef struct osf_signal {
     const char *name;  /* of an action or a transition, or NULL */
     const char *token; /* the path of the token, or NULL */
     const char *at;    /* the name of its activity, or NULL */
+    bool is_action;    /* it is one of those that `actions` lists, wherever that is offered */
 } osf_signal;
 
 struct osf_process;

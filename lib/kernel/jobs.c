@@ -29,6 +29,13 @@ static bool fits(const char *wanted, const char *text)
     return !wanted || (text && osf_text_equal(wanted, text));
 }
 
+static bool has_ended_token(const osf_context *context, const osf_job_record *job)
+{
+    const osf_token *token = osf_token_find(context, job->token);
+
+    return token && osf_token_has_ended(token);
+}
+
 void osf_jobs_cancel(osf_context *context, osf_job_filter filter)
 {
     osf_array *jobs = &context->process->instance.jobs;
@@ -36,7 +43,9 @@ void osf_jobs_cancel(osf_context *context, osf_job_filter filter)
 
     OSF_EACH (osf_job_record, job, *jobs) {
         bool matches = (!filter.token || job->token == filter.token) && (!filter.task || job->task == filter.task) &&
-                       fits(filter.origin, job->origin) && fits(filter.name, job->name) && is_languages(job);
+                       fits(filter.origin, job->origin) && fits(filter.name, job->name) &&
+                       fits(filter.kind, job->kind) && is_languages(job) &&
+                       (!filter.of_ended_tokens || has_ended_token(context, job));
         if (!matches || job->flags & OSF_FLAG_OUTLIVES)
             jobs->items[kept++] = job;
     }

@@ -18,6 +18,8 @@ typedef struct osf_job_filter {
     int64_t task;
     const char *origin;
     const char *name;
+    const char *kind;
+    bool of_ended_tokens; /* that the instance still lists */
 } osf_job_filter;
 
 /* Remove the timers and async jobs that match. Other kinds, such as mail, outlive what made them. */

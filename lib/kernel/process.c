@@ -77,13 +77,13 @@ osf_status osf_process_end(osf_context *context, osf_state state, const char *ou
         return OSF_OK;
     if (flaw)
         return osf_context_fail(context, status, "the outcome %s", flaw);
+    osf_jobs_cancel(context, (osf_job_filter){0}); /* first, so that no task or token has to search them */
     for (uint32_t i = instance->tasks.count; i > 0; i--) {
         osf_task_record *task = instance->tasks.items[i - 1];
         if (!(task->flags & OSF_FLAG_OUTLIVES))
             OSF_TRY(osf_task_cancel(context, task));
     }
     OSF_TRY(osf_tokens_end(context, (osf_ending){0}));
-    osf_jobs_cancel(context, (osf_job_filter){0});
     instance->entry.state = state;
     instance->entry.ended = context->now;
     instance->entry.outcome = outcome;

@@ -178,7 +178,7 @@ bool osf_task_is_offered(osf_context *context, const osf_task_record *task)
     return context->caller->name && lists(task->users, context->caller->name);
 }
 
-static bool may_complete(osf_context *context, const osf_task_record *task)
+bool osf_task_may_complete(osf_context *context, const osf_task_record *task)
 {
     const char *caller = context->caller->name;
 
@@ -194,7 +194,7 @@ osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, o
         if (name ? !task->name || !osf_text_equal(task->name, name) : task->id != id)
             continue;
         *chosen = task;
-        if (may_complete(context, task))
+        if (osf_task_may_complete(context, task))
             return context->status;
         refused = refused ? refused : task;
     }

@@ -29,6 +29,9 @@ osf_status osf_tasks_cancel(osf_context *context, const osf_token *token);
 /* Whether the caller is one of the task's candidates. */
 bool osf_task_is_offered(osf_context *context, const osf_task_record *task);
 
+/* Whether the caller is the application, the assignee, or a candidate for a task that has none. */
+bool osf_task_may_complete(osf_context *context, const osf_task_record *task);
+
 /*
  * The open task `id`, or if that is 0 the oldest called `name` that the caller may complete.
  * Fails with OSF_EACTION if there is none, and with OSF_EFORBIDDEN if it is somebody else's.

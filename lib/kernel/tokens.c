@@ -5,6 +5,7 @@
 #include "lib/kernel/history.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
+#include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
 static osf_status add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
@@ -103,9 +104,9 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
 
 static osf_status retire(osf_context *context, osf_token *token, osf_ending ending)
 {
-    token->flags |= OSF_TOKEN_ENDED;
-    if (context->process->instance.jobs.count > 0)
+    if (!osf_token_has_ended(token) && context->process->instance.jobs.count > 0)
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id});
+    token->flags |= OSF_TOKEN_ENDED;
     if (token->variables.count > 0)
         OSF_TRY(osf_variables_close(context, &token->variables));
     return end_stay(context, token, ending);
@@ -132,6 +133,34 @@ osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending endi
         if (!osf_token_has_ended(tokens->items[i]))
             tokens->items[kept++] = tokens->items[i];
     tokens->count = (uint32_t)kept;
+    return OSF_OK;
+}
+
+osf_status osf_tokens_discard(osf_context *context, osf_array chosen)
+{
+    osf_instance *instance = &context->process->instance;
+    uint32_t kept = 0;
+
+    OSF_EACH (osf_token, token, chosen)
+        token->flags |= OSF_TOKEN_ENDED;
+    OSF_EACH (osf_token, token, instance->tokens) {
+        const osf_token *parent = osf_token_parent(context, token);
+        token->flags |= parent ? parent->flags & OSF_TOKEN_ENDED : 0;
+    }
+    osf_jobs_cancel(context, (osf_job_filter){.of_ended_tokens = true});
+    for (uint32_t i = instance->tasks.count; i > 0; i--) {
+        osf_task_record *task = instance->tasks.items[i - 1];
+        const osf_token *token = osf_token_find(context, task->token);
+        if (token && osf_token_has_ended(token))
+            OSF_TRY(osf_task_cancel(context, task));
+    }
+    OSF_EACH (osf_token, token, instance->tokens)
+        if (osf_token_has_ended(token))
+            OSF_TRY(retire(context, token, (osf_ending){0}));
+    OSF_EACH (osf_token, token, instance->tokens)
+        if (!osf_token_has_ended(token))
+            instance->tokens.items[kept++] = token;
+    instance->tokens.count = kept;
     return OSF_OK;
 }
 

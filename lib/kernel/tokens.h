@@ -25,6 +25,9 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
 /* End a token with its descendants, and their jobs and sub-processes. Their tasks are left open. */
 osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending ending);
 
+/* End each of `chosen` with its descendants and all their tasks, in one pass however many they are. */
+osf_status osf_tokens_discard(osf_context *context, osf_array chosen);
+
 /* End them all, oldest first. */
 osf_status osf_tokens_end(osf_context *context, osf_ending ending);
 
