@@ -37,6 +37,7 @@ include lib/diagram/Makefile.inc
 include lib/operations/Makefile.inc
 include lib/transfer/Makefile.inc
 include factory/Makefile.inc
+include factory/jpdl4/Makefile.inc
 include factory/osworkflow/Makefile.inc
 include persistence/Makefile.inc
 include persistence/memory/Makefile.inc

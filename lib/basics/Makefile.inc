@@ -26,4 +26,5 @@ libcore_la_SOURCES += \
 	lib/basics/value.h \
 	lib/basics/xml.c \
 	lib/basics/xml.h \
-	lib/basics/xml_check.c
+	lib/basics/xml_check.c \
+	lib/basics/xml_write.c

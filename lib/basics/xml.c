@@ -158,7 +158,7 @@ static osf_status open_element(builder *b, const char *name, const char *uri, si
 
     if (!element)
         return OSF_ENOMEM;
-    *element = (osf_xml){.line = present_line(b), .text = "", .parent = outer->element};
+    *element = (osf_xml){.line = present_line(b), .text = "", .offset = outer->text.size, .parent = outer->element};
     OSF_TRY(osf_arena_keep(arena, name, &element->name));
     if (uri && element->parent && element->parent->uri && osf_text_equal(uri, element->parent->uri))
         element->uri = element->parent->uri;

@@ -15,6 +15,7 @@ typedef struct osf_xml {
     const char *uri;  /* of its namespace, or NULL */
     int line;
     const char *text; /* its own text and CDATA joined, untrimmed; never NULL */
+    size_t offset;    /* where it stands in its parent's text */
     size_t attribute_count;
     const osf_xml_attribute *attributes;
     struct osf_xml *parent;
@@ -33,6 +34,10 @@ const osf_xml *osf_xml_child(const osf_xml *parent, const char *name);
 
 /* The next sibling of the same name, or NULL. */
 const osf_xml *osf_xml_next(const osf_xml *element);
+
+/* Append text escaped for XML or HTML; or all that `element` holds, as XML without prefixes. */
+void osf_xml_write_text(osf_buffer *xml, const char *text);
+void osf_xml_write_content(osf_buffer *xml, const osf_xml *element);
 
 #define OSF_XML_EACH(child, parent, name) \
     for (const osf_xml *child = osf_xml_child(parent, name); child; child = osf_xml_next(child))

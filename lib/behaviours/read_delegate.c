@@ -3,42 +3,13 @@
 #include "lib/behaviours/members.h"
 #include "lib/behaviours/objects.h"
 
-static void write_escaped(osf_buffer *xml, const char *text)
-{
-    while (*text) {
-        size_t plain = strcspn(text, "<>&\"");
-        osf_buffer_append(xml, text, plain);
-        if (!*(text += plain))
-            break;
-        osf_buffer_text(xml, *text == '<' ? "&lt;" : *text == '>' ? "&gt;" : *text == '&' ? "&amp;" : "&quot;");
-        text++;
-    }
-}
-
-static void write_content(osf_buffer *xml, const osf_xml *element)
-{
-    if (!element->children || osf_text_trim(element->text).size > 0)
-        write_escaped(xml, element->text);
-    for (const osf_xml *child = element->children; child; child = child->next) {
-        osf_buffer_format(xml, "<%s", child->name);
-        for (size_t i = 0; i < child->attribute_count; i++) {
-            osf_buffer_format(xml, " %s=\"", child->attributes[i].name);
-            write_escaped(xml, child->attributes[i].value);
-            osf_buffer_text(xml, "\"");
-        }
-        osf_buffer_text(xml, ">");
-        write_content(xml, child);
-        osf_buffer_format(xml, "</%s>", child->name);
-    }
-}
-
 /* Plain text as it was meant; anything with elements as XML. */
 static osf_status read_content(osf_reading *reading, const osf_xml *element, osf_delegate *delegate)
 {
     osf_buffer xml = {.arena = reading->report->arena};
 
     if (element->children)
-        write_content(&xml, element);
+        osf_xml_write_content(&xml, element);
     else
         osf_buffer_text(&xml, element->text);
     if (!osf_buffer_finish(&xml) || !(delegate->content = osf_text_trimmed(&reading->definition->arena, xml.data)))

@@ -4,6 +4,7 @@
 #include "conditions/conditions.h"
 #include "conditions/jira.h"
 #include "factory/factories.h"
+#include "factory/jpdl4/jpdl4.h"
 #include "factory/osworkflow/osworkflow.h"
 #include "functions/functions.h"
 #include "functions/jira.h"
@@ -29,6 +30,7 @@ const osf_named_class osf_builtin_factories[] = {
 
 const osf_language *const osf_builtin_languages[] = {
     &osf_osworkflow_language,
+    &osf_jpdl4_language,
     NULL,
 };
 
