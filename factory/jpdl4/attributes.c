@@ -75,6 +75,21 @@ osf_status j4_read_value(j4_reader *reader, const osf_xml *holder, const osf_for
     return osf_formula_read_typed(reader->reading, &j4_names, holder->children, value);
 }
 
+/* expr="#{name}" can only mean a named object, since no variable holds one. */
+static osf_status need_object(j4_reader *reader, const osf_xml *element)
+{
+    const char *expression = written(element, "expr");
+    osf_span text = osf_text_trim(expression ? expression : "");
+
+    if (!reader->reading->checking || written(element, "class") || text.size < 4 || text.data[1] != '{' ||
+        strcspn(text.data, ".[(? }") != text.size - 1)
+        return OSF_OK;
+
+    const char *name = osf_arena_copy(reader->report->arena, text.data + 2, text.size - 3);
+    const osf_handler_slot *slot = name ? osf_registry_slot(reader->reading->registry, OSF_CLASS, name) : NULL;
+    return slot ? osf_reading_need(reader->reading, slot, OSF_CLASS, element->line) : OSF_ENOMEM;
+}
+
 osf_status j4_read_delegate(j4_reader *reader, const osf_xml *element, osf_role role, const osf_delegate **delegate)
 {
     static const char *const java_only[] = {"constructor", "invoke", "factory"};
@@ -86,5 +101,8 @@ osf_status j4_read_delegate(j4_reader *reader, const osf_xml *element, osf_role 
                                      "osflow does not run <%s>: configure the class with <field> or <property>",
                                      part->name));
     }
-    return element ? osf_delegate_read(reader->reading, element, role, &j4_names, delegate) : OSF_OK;
+    if (!element)
+        return OSF_OK;
+    OSF_TRY(need_object(reader, element));
+    return osf_delegate_read(reader->reading, element, role, &j4_names, delegate);
 }

@@ -130,6 +130,8 @@ static osf_status fire(osf_context *context, const osf_command *command)
         return refuse_in_state(context, "its jobs wait", "");
 
     osf_job_record *job = osf_job_choose(context, command->item);
+    if (!job && osf_state_is_final(osf_context_entry(context)->state))
+        return refuse_in_state(context, "it has no job to fire", "");
     if (!job)
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no %stimer or async job", command->id,
                                 command->item ? "such " : "");
