@@ -1,4 +1,7 @@
 libcore_la_SOURCES += \
+	factory/database.c \
+	factory/database.h \
+	factory/database_deploy.c \
 	factory/factories.c \
 	factory/factories.h \
 	factory/http.c \

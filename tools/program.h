@@ -15,6 +15,7 @@ typedef struct osp_command {
 } osp_command;
 
 extern const osp_command osp_batch_command, osp_check_command, osp_graph_command, osp_help_command, osp_init_command;
+extern const osp_command osp_deploy_command, osp_definition_command;
 
 extern const osp_command osp_copy_command, osp_export_command, osp_import_command, osp_purge_command,
     osp_restore_command, osp_verify_command;

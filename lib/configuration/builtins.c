@@ -3,6 +3,7 @@
 
 #include "conditions/conditions.h"
 #include "conditions/jira.h"
+#include "factory/database.h"
 #include "factory/factories.h"
 #include "factory/jpdl4/jpdl4.h"
 #include "factory/osworkflow/osworkflow.h"
@@ -23,6 +24,8 @@ const osf_named_class osf_builtin_stores[] = {
 const osf_named_class osf_builtin_factories[] = {
     {"xml", &osf_xml_factory, false},
     {"url", &osf_url_factory, false},
+    {"database", &osf_database_factory, false},
+    {"com.opensymphony.workflow.loader.JDBCWorkflowFactory", &osf_database_factory, true},
     {"com.opensymphony.workflow.loader.XMLWorkflowFactory", &osf_xml_factory, true},
     {"com.opensymphony.workflow.loader.URLWorkflowFactory", &osf_url_factory, true},
     {NULL, NULL, false},

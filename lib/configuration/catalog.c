@@ -84,16 +84,24 @@ static int by_bytes(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* The names that are defined in code, or that the first `count` factories have. */
+static osf_status gather_names(osf_catalog *catalog, size_t count, osf_store *store, osf_arena *arena, osf_array *names,
+                               osf_error **err)
+{
+    OSF_TRY(osf_shelf_names(&catalog->shelf, true, arena, names));
+    for (size_t i = 0; i < count; i++) {
+        osf_factory *factory = catalog->factories.items[i];
+        OSF_TRY(factory->type->names(factory, store, arena, names, err));
+    }
+    return OSF_OK;
+}
+
 static osf_status list_names(osf_catalog *catalog, osf_store *store, osf_arena *arena, osf_array *names,
                              osf_error **err)
 {
     osf_array all = {0};
 
-    OSF_TRY(osf_shelf_names(&catalog->shelf, true, arena, &all));
-    for (size_t i = 0; i < catalog->factories.count; i++) {
-        osf_factory *factory = catalog->factories.items[i];
-        OSF_TRY(factory->type->names(factory, store, arena, &all, err));
-    }
+    OSF_TRY(gather_names(catalog, catalog->factories.count, store, arena, &all, err));
     if (all.count > 1)
         qsort(all.items, all.count, sizeof *all.items, by_bytes);
     for (size_t i = 0; i < all.count; i++)
@@ -105,6 +113,28 @@ static osf_status list_names(osf_catalog *catalog, osf_store *store, osf_arena *
 osf_status osf_catalog_names(osf_catalog *catalog, osf_arena *arena, osf_array *names, osf_error **err)
 {
     return list_names(catalog, catalog->engine->store, arena, names, err);
+}
+
+osf_status osf_catalog_check_supplier(osf_catalog *catalog, const osf_factory_class *type, const char *class_name,
+                                      const char *name, osf_error **err)
+{
+    osf_arena scratch = {0};
+    osf_array names = {0};
+    size_t earlier = 0;
+
+    while (earlier < catalog->factories.count && ((osf_factory *)catalog->factories.items[earlier])->type != type)
+        earlier++;
+    if (earlier == catalog->factories.count)
+        return osf_fail(err, OSF_ECONFIG, "the configuration needs <factory class=\"%s\"/> for this", class_name);
+
+    osf_status status = gather_names(catalog, earlier, catalog->engine->store, &scratch, &names, err);
+    OSF_EACH (const char, taken, names)
+        if (status == OSF_OK && osf_text_equal(taken, name))
+            status = osf_fail(err, OSF_ECONFIG,
+                              "the workflow \"%s\" is defined in code or by a factory before the %s factory", name,
+                              class_name);
+    osf_arena_release(&scratch);
+    return status;
 }
 
 static osf_status no_such_workflow(osf_catalog *catalog, const osf_fetch *fetch, osf_error **err)

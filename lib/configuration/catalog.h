@@ -21,6 +21,10 @@ void osf_catalog_forget_versions(osf_catalog *catalog);
 /* Append the names of all workflows, sorted, as text in `arena`. */
 osf_status osf_catalog_names(osf_catalog *catalog, osf_arena *arena, osf_array *names, osf_error **err);
 
+/* Fail with OSF_ECONFIG unless `name` would be asked of a factory of `type`, which users know as `class_name`. */
+osf_status osf_catalog_check_supplier(osf_catalog *catalog, const osf_factory_class *type, const char *class_name,
+                                      const char *name, osf_error **err);
+
 /* What the osf_configuration_ functions of these names do. */
 osf_status osf_catalog_define(osf_catalog *catalog, const char *name, osf_span bytes, osf_error **err);
 osf_status osf_catalog_reload(osf_catalog *catalog, osf_error **err);

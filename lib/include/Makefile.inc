@@ -6,6 +6,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/definition.h \
 	lib/include/osflow/diagram.h \
 	lib/include/osflow/delegation.h \
+	lib/include/osflow/deployment.h \
 	lib/include/osflow/handler.h \
 	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \

@@ -2,9 +2,12 @@ libcore_la_SOURCES += \
 	lib/operations/acting.c \
 	lib/operations/call.c \
 	lib/operations/definitions.c \
+	lib/operations/deployments.c \
 	lib/operations/diagrams.c \
+	lib/operations/identities.c \
 	lib/operations/operation.h \
 	lib/operations/parameters.c \
+	lib/operations/queries.c \
 	lib/operations/reply.c \
 	lib/operations/table.c \
 	lib/operations/viewing.c

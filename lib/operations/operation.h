@@ -12,6 +12,9 @@
 /* The topics. Each ends with a row of zeroes. */
 extern const osf_operation osf_acting_operations[];
 extern const osf_operation osf_viewing_operations[];
+extern const osf_operation osf_query_operations[];
+extern const osf_operation osf_identity_operations[];
+extern const osf_operation osf_deployment_operations[];
 extern const osf_operation osf_definition_operations[];
 extern const osf_operation osf_diagram_operations[];
 
@@ -29,6 +32,7 @@ extern const osf_parameter osf_id_parameter, osf_workflow_parameter;
 extern const osf_parameter osf_as_parameter, osf_groups_parameter, osf_inputs_parameter;
 extern const osf_parameter osf_comment_parameter, osf_idempotency_key_parameter, osf_revision_parameter;
 extern const osf_parameter osf_business_key_parameter;
+extern const osf_parameter osf_after_parameter, osf_limit_parameter;
 
 /* The `parameters` of a row: those given, then those that every request, or every change, may carry. */
 #define OSF_CALLER_PARAMETERS &osf_as_parameter, &osf_groups_parameter, &osf_inputs_parameter
@@ -89,6 +93,9 @@ void osf_reply_actions(osf_request *request, osf_map *into, const char *name, co
 
 /* The members that describe an instance as a whole. */
 void osf_reply_entry(osf_request *request, osf_map *into, const osf_entry *entry);
+
+/* A new row at the end of `list`, with the members that describe a stay at a step. */
+osf_map *osf_reply_stay(osf_request *request, osf_list *list, const osf_step *step);
 
 /* A new empty list, and a new empty row at the end of one. */
 osf_list *osf_reply_list(osf_request *request, osf_map *into, const char *name);

@@ -3,7 +3,7 @@
 
 enum { USUAL_PAGE = 100, LARGEST_PAGE = 10000 };
 
-static osf_map *put_stay(osf_request *request, osf_list *list, const osf_step *step)
+osf_map *osf_reply_stay(osf_request *request, osf_list *list, const osf_step *step)
 {
     osf_map *row = osf_reply_row(request, list);
 
@@ -23,7 +23,7 @@ static void put_history(osf_request *request, const osf_step *const *steps, size
     osf_list *list = osf_reply_list(request, request->reply, "history");
 
     for (size_t i = 0; i < count; i++) {
-        osf_map *row = put_stay(request, list, steps[i]);
+        osf_map *row = osf_reply_stay(request, list, steps[i]);
         osf_reply_put(request, row, "sequence", osf_int(steps[i]->sequence));
         osf_reply_number(request, row, "action", steps[i]->action_id);
         osf_reply_put(request, row, "action-name", osf_text(steps[i]->action_name));
@@ -100,7 +100,7 @@ static osf_status show(osf_request *request, osf_error **err)
 
     osf_list *steps = osf_reply_list(request, request->reply, "steps");
     for (size_t i = 0; i < snapshot->steps.count; i++)
-        put_stay(request, steps, snapshot->steps.items[i]);
+        osf_reply_stay(request, steps, snapshot->steps.items[i]);
     put_work(request, snapshot);
     put_history(request, snapshot->history.items, snapshot->history.count);
     put_comments(request, &snapshot->comments);

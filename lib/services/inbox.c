@@ -113,7 +113,7 @@ static osf_status gather(gathering *self, osf_id id, osf_error **err)
     osf_subject *subject = OSF_NEW(finder->arena, osf_subject);
     osf_status status = subject ? osf_subject_load(subject, finder->store, id, finder->arena, err) : OSF_ENOMEM;
 
-    if (status != OSF_OK || subject->instance.entry.state != OSF_ACTIVATED)
+    if (status != OSF_OK || !osf_subject_fits(subject, &osf_waiting_states))
         return status == OSF_ENOTFOUND ? OSF_OK : status;
 
     const osf_instance *instance = &subject->instance;
@@ -150,7 +150,6 @@ static osf_status resume(gathering *self, const char *after, osf_error **err)
 
 static osf_status fill_inbox(osf_finder *finder, const osf_page_request *request, void *page, osf_error **err)
 {
-    const osf_filter activated = {.test = {OSF_BY_STATE, OSF_EQUAL, osf_text(osf_state_name(OSF_ACTIVATED))}};
     const osf_caller *caller = &request->workflow->caller;
     gathering self = {finder, caller->name, {.arena = finder->arena}, .wanted = request->limit + 1};
     osf_inbox *inbox = page;
@@ -159,7 +158,7 @@ static osf_status fill_inbox(osf_finder *finder, const osf_page_request *request
     OSF_TRY(add_leads(&self, caller, err));
     if (request->after)
         OSF_TRY(resume(&self, request->after, err));
-    finder->search.filter = &activated;
+    finder->search.filter = &osf_waiting_states;
     for (const osf_hit *hit; self.items.count < self.wanted;) {
         OSF_TRY(osf_finder_next(finder, &hit, err));
         if (!hit)

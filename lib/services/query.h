@@ -26,6 +26,9 @@ struct osf_query {
     osf_error *error;
 };
 
+/* The states in which steps and tasks wait: activated, and completed for the tasks that outlive their instance. */
+extern const osf_filter osf_waiting_states;
+
 /* OSF_OK, or a copy of what went wrong. */
 osf_status osf_query_check(const osf_query *query, osf_error **err);
 

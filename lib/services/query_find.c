@@ -18,6 +18,21 @@ typedef struct copier {
     bool failed;
 } copier;
 
+#define STATE_IS(name) \
+    { \
+        OSF_BY_STATE, OSF_EQUAL, \
+        { \
+            OSF_TEXT, \
+            { \
+                .text = { name, sizeof(name) - 1 } \
+            } \
+        } \
+    }
+
+static const osf_filter is_completed = {.test = STATE_IS("completed")};
+static const osf_filter is_activated = {.test = STATE_IS("activated"), .next = &is_completed};
+const osf_filter osf_waiting_states = {.kind = OSF_FILTER_ANY, .parts = &is_activated};
+
 osf_status osf_finder_open(osf_finder *finder, const osf_workflow *workflow, osf_arena *arena, size_t *limit,
                            osf_error **err)
 {
@@ -62,11 +77,11 @@ static const osf_filter *past_due(copier *self, osf_search_field field, const os
 static osf_filter overdue(copier *self, const osf_test *test)
 {
     const osf_filter *due = past_due(self, OSF_BY_STEP_DUE, past_due(self, OSF_BY_TASK_DUE, NULL));
-    osf_filter activated = {.test = {OSF_BY_STATE, OSF_EQUAL, osf_text(osf_state_name(OSF_ACTIVATED))},
-                            .next = make(self, (osf_filter){.kind = OSF_FILTER_ANY, .parts = due})};
+    osf_filter waiting = osf_waiting_states;
     bool wanted = test->value.as.boolean == (test->comparison == OSF_EQUAL);
 
-    return (osf_filter){.kind = wanted ? OSF_FILTER_ALL : OSF_FILTER_NOT, .parts = make(self, activated)};
+    waiting.next = make(self, (osf_filter){.kind = OSF_FILTER_ANY, .parts = due});
+    return (osf_filter){.kind = wanted ? OSF_FILTER_ALL : OSF_FILTER_NOT, .parts = make(self, waiting)};
 }
 
 /* Copy `filter` and those after it. With HOLDS, the copy accepts all that they do, and maybe more. */

@@ -1,5 +1,6 @@
 # `make bench` runs them all; PEER is the command that tests/bench/leave.c describes. `make check` only builds them.
 benchmarks = tests/bench/leave
+benchmarks += tests/bench/scale
 EXTRA_PROGRAMS += $(benchmarks)
 check_DATA += $(benchmarks)
 
@@ -8,6 +9,7 @@ tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
 tests_bench_leave_LDADD = $(bench_libraries)
+tests_bench_scale_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)
 	tests/bench/leave --peer '$(PEER)'

@@ -7,6 +7,7 @@
 #include <osflow/configuration.h>
 #include <osflow/definition.h>
 #include <osflow/delegation.h>
+#include <osflow/deployment.h>
 #include <osflow/diagram.h>
 #include <osflow/handler.h>
 #include <osflow/identity.h>
