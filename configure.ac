@@ -25,9 +25,9 @@ AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is required])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
 dnl Only its headers: the library itself is loaded when a URL needs it.
-AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave out fetching definitions over HTTP])])
+AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave out mail, webhooks and definitions over HTTP])])
 AS_IF([test "$with_curl" != no], [PKG_CHECK_MODULES([CURL], [libcurl >= 7.85],
-    [with_curl=yes; AC_DEFINE([HAVE_CURL], [1], [Define to fetch definitions over HTTP.])],
+    [with_curl=yes; AC_DEFINE([HAVE_CURL], [1], [Define for mail, webhooks and definitions over HTTP.])],
     [AS_IF([test "$with_curl" = yes], [AC_MSG_ERROR([libcurl 7.85 or later is required])])])])
 AM_CONDITIONAL([HAVE_CURL], [test "$with_curl" = yes])
 

@@ -1,42 +1,20 @@
-/* A conditional GET. libcurl brings some thirty libraries with it, so it is loaded only when a URL needs it. */
+/* A conditional GET. */
 #include "factory/location.h"
 
 #ifdef HAVE_CURL
 
+#include "lib/basics/curl.h"
 #include "lib/basics/text.h"
 
-#include <curl/curl.h>
-#include <dlfcn.h>
 #include <osflow/sys/store.h>
-#include <pthread.h>
 
 enum { MOST_REDIRECTS = 5, HTTP_OK = 200, HTTP_NOT_MODIFIED = 304 };
-
-#define CURL_FUNCTIONS(each) \
-    each(global_init) each(easy_init) each(easy_setopt) each(easy_perform) each(easy_getinfo) each(easy_header) \
-        each(easy_strerror) each(easy_cleanup)
-#define DECLARE(name) __typeof__(curl_##name) *name;
-#define FIND(name) found = found && (*(void **)&curl.name = dlsym(library, "curl_" #name));
-
-static struct {
-    CURL_FUNCTIONS(DECLARE)
-    bool ready;
-} curl;
 
 typedef struct transfer {
     osf_download *download;
     osf_buffer body;
     bool too_large;
 } transfer;
-
-static void load_curl(void)
-{
-    void *library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-    bool found = library;
-
-    CURL_FUNCTIONS(FIND)
-    curl.ready = found && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
-}
 
 static size_t on_body(const char *data, size_t one, size_t size, void *state)
 {
@@ -57,7 +35,8 @@ static const char *header(CURL *handle, const char *name)
 {
     struct curl_header *found;
 
-    return curl.easy_header(handle, name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK && !strpbrk(found->value, "\r\n")
+    return osf_curl.easy_header(handle, name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK &&
+                   !strpbrk(found->value, "\r\n")
                ? found->value
                : NULL;
 }
@@ -93,21 +72,22 @@ static CURLcode perform(CURL *handle, transfer *t, struct curl_slist *headers)
     const osf_download *download = t->download;
     bool secure = download->location[strlen("http")] != ':';
 
-    if (curl.easy_setopt(handle, CURLOPT_URL, download->location) ||
-        curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https") ||
-        curl.easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, secure ? "https" : "http,https") ||
-        curl.easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L) ||
-        curl.easy_setopt(handle, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS) ||
-        curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L) ||
-        curl.easy_setopt(handle, CURLOPT_TIMEOUT, (long)download->timeout_seconds) ||
-        curl.easy_setopt(handle, CURLOPT_MAXFILESIZE, OSF_SOURCE_MAX) ||
-        curl.easy_setopt(handle, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION) ||
-        curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers) ||
-        curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body) || curl.easy_setopt(handle, CURLOPT_WRITEDATA, t) ||
-        curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress) ||
-        curl.easy_setopt(handle, CURLOPT_XFERINFODATA, t) || curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L))
+    if (osf_curl.easy_setopt(handle, CURLOPT_URL, download->location) ||
+        osf_curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https") ||
+        osf_curl.easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, secure ? "https" : "http,https") ||
+        osf_curl.easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L) ||
+        osf_curl.easy_setopt(handle, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS) ||
+        osf_curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L) ||
+        osf_curl.easy_setopt(handle, CURLOPT_TIMEOUT, (long)download->timeout_seconds) ||
+        osf_curl.easy_setopt(handle, CURLOPT_MAXFILESIZE, OSF_SOURCE_MAX) ||
+        osf_curl.easy_setopt(handle, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION) ||
+        osf_curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers) ||
+        osf_curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body) ||
+        osf_curl.easy_setopt(handle, CURLOPT_WRITEDATA, t) ||
+        osf_curl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress) ||
+        osf_curl.easy_setopt(handle, CURLOPT_XFERINFODATA, t) || osf_curl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L))
         return CURLE_FAILED_INIT;
-    return curl.easy_perform(handle);
+    return osf_curl.easy_perform(handle);
 }
 
 static osf_status get(CURL *handle, osf_download *download, osf_error **err)
@@ -126,8 +106,8 @@ static osf_status get(CURL *handle, osf_download *download, osf_error **err)
         return osf_fail_at(err, download->failure, download->shown, 0, "cannot fetch it: %s",
                            outcome == CURLE_UNSUPPORTED_PROTOCOL
                                ? "the server redirects to a protocol that is not allowed"
-                               : curl.easy_strerror(outcome));
-    curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &code);
+                               : osf_curl.easy_strerror(outcome));
+    osf_curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &code);
     if (code == HTTP_NOT_MODIFIED && condition.data)
         return OSF_OK;
     if (code != HTTP_OK)
@@ -139,17 +119,14 @@ static osf_status get(CURL *handle, osf_download *download, osf_error **err)
 
 osf_status osf_http_get(osf_download *download, osf_error **err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, load_curl);
-    if (!curl.ready)
+    if (!osf_curl_load())
         return osf_fail_at(err, download->failure, download->shown, 0, "HTTP needs libcurl 7.85 or later; install it");
 
-    CURL *handle = curl.easy_init();
+    CURL *handle = osf_curl.easy_init();
     if (!handle)
         return OSF_ENOMEM;
     osf_status status = get(handle, download, err);
-    curl.easy_cleanup(handle);
+    osf_curl.easy_cleanup(handle);
     return status;
 }
 

@@ -14,7 +14,8 @@ tools_osflow_SOURCES = \
 	tools/render.c \
 	tools/terminal.c \
 	tools/terminal.h \
-	tools/verbs.c
+	tools/verbs.c \
+	tools/worker.c
 
 # What `osflow init` writes.
 samples = $(top_srcdir)/etc/osworkflow.xml $(top_srcdir)/etc/workflows.xml $(top_srcdir)/etc/leave.xml

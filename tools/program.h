@@ -19,6 +19,7 @@ extern const osp_command osp_deploy_command, osp_definition_command;
 
 extern const osp_command osp_copy_command, osp_export_command, osp_import_command, osp_purge_command,
     osp_restore_command, osp_verify_command;
+extern const osp_command osp_worker_command;
 
 struct osp_invocation {
     osf_arena *arena;

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 static const osp_command *const commands[] = {
-    &osp_init_command,  &osp_check_command,  &osp_graph_command, &osp_deploy_command, &osp_definition_command,
-    &osp_batch_command, &osp_import_command, &osp_copy_command,  &osp_export_command, &osp_restore_command,
-    &osp_purge_command, &osp_verify_command, &osp_help_command,
+    &osp_init_command,  &osp_check_command,  &osp_graph_command,  &osp_deploy_command, &osp_definition_command,
+    &osp_batch_command, &osp_import_command, &osp_copy_command,   &osp_export_command, &osp_restore_command,
+    &osp_purge_command, &osp_verify_command, &osp_worker_command, &osp_help_command,
 };
 
 const osf_operation *osp_verb_at(size_t index)

@@ -2,6 +2,7 @@
 #include "factory/osworkflow/action.h"
 #include "factory/osworkflow/osworkflow.h"
 #include "factory/osworkflow/reader.h"
+#include "functions/jobs.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tokens.h"
 
@@ -211,6 +212,7 @@ const osf_language osf_osworkflow_language = {
     .start = start,
     .signal = do_action,
     .trigger = trigger,
+    .run_job = osf_scheduled_job_run,
     .actions = list_actions,
     .permissions = list_permissions,
     .action_name = action_name,

@@ -2,6 +2,8 @@ libcore_la_SOURCES += \
 	lib/basics/arena.c \
 	lib/basics/arena.h \
 	lib/basics/buffer.c \
+	lib/basics/curl.c \
+	lib/basics/curl.h \
 	lib/basics/error.c \
 	lib/basics/error.h \
 	lib/basics/file.c \

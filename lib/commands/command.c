@@ -4,12 +4,14 @@
 #include "lib/commands/receipt.h"
 #include "lib/configuration/configuration.h"
 #include "lib/kernel/agenda.h"
+#include "lib/kernel/alarm.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/ids.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/turns.h"
+#include "lib/records/queues.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -125,6 +127,9 @@ static osf_status commit(osf_context *context, const command_run *run)
         remember(run, &context->process->change);
     else
         osf_seat_forget(run->seat);
+    for (size_t i = 0; status == OSF_OK && i < count; i++)
+        if (changes[i]->instance->jobs.count > 0)
+            osf_alarm_set(context->engine->alarm, osf_jobs_next(changes[i]->instance));
     return status == OSF_ECONFLICT && !context->error ? osf_context_lose_race(context) : status;
 }
 

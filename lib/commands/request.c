@@ -3,6 +3,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/configuration.h"
+#include "lib/kernel/alarm.h"
 #include "lib/kernel/events.h"
 
 /* What osf_inputs_new() returns when out of memory, since NULL would mean no inputs. Never written to. */
@@ -120,8 +121,10 @@ void osf_workflow_transaction_committed(osf_workflow *workflow)
 {
     osf_configuration *configuration;
 
-    if (osf_request_check(workflow, NULL, &configuration, NULL) == OSF_OK)
-        release_held_events(workflow, &configuration->engine);
+    if (osf_request_check(workflow, NULL, &configuration, NULL) != OSF_OK)
+        return;
+    osf_alarm_set(configuration->engine.alarm, OSF_AT_ONCE);
+    release_held_events(workflow, &configuration->engine);
 }
 
 void osf_workflow_free(osf_workflow *workflow)

@@ -9,6 +9,7 @@
 #include "factory/osworkflow/osworkflow.h"
 #include "functions/functions.h"
 #include "functions/jira.h"
+#include "functions/jobs.h"
 #include "persistence/stores.h"
 
 const osf_named_class osf_builtin_stores[] = {
@@ -39,6 +40,7 @@ const osf_language *const osf_builtin_languages[] = {
 
 #define OSWORKFLOW_UTIL(name) "com.opensymphony.workflow.util." name
 #define JIRA(name) "com.atlassian.jira.workflow." name
+#define JOB_TARGET .argument = "triggerId", .other_argument = "actionId"
 #define PERMISSION .argument = "permission", .other_argument = "permissionKey"
 
 /* Each also goes by the last part of its name. */
@@ -59,6 +61,13 @@ static const struct {
     {OSWORKFLOW_UTIL("MostRecentOwner"),
      OSF_FUNCTION,
      {.call.function = osf_most_recent_owner_function, .argument = "stepId"}},
+    {OSWORKFLOW_UTIL("ScheduleJob"), OSF_FUNCTION, {.call.function = osf_schedule_function, JOB_TARGET}},
+    {OSWORKFLOW_UTIL("UnscheduleJob"),
+     OSF_FUNCTION,
+     {.call.function = osf_unschedule_function, .argument = "triggerName", .other_argument = "topic"}},
+    {OSWORKFLOW_UTIL("SendEmail"), OSF_FUNCTION, {.call.function = osf_email_function}},
+    {"osflow.ExternalJob", OSF_FUNCTION, {.call.function = osf_external_job_function, .argument = "topic"}},
+    {"osflow.CallWebhook", OSF_FUNCTION, {.call.function = osf_webhook_function, .argument = "webhook"}},
     {OSWORKFLOW_UTIL("LogRegister"), OSF_REGISTER, {.call.provider = osf_log_register}},
     {JIRA("condition.AlwaysFalseCondition"), OSF_CONDITION, {.call.condition = osf_jira_false_condition}},
     {JIRA("condition.PermissionCondition"),

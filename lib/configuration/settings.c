@@ -6,6 +6,7 @@
 #include "lib/configuration/objects.h"
 #include "lib/configuration/plugins.h"
 #include "lib/configuration/properties.h"
+#include "lib/services/job_settings.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -13,13 +14,14 @@
 #define FILE_NAME "osworkflow.xml"
 
 static const osf_xml_rule rules[] = {
-    {"osworkflow", "", "persistence! factory* resolver plugin* object*"},
+    {"osworkflow", "", "persistence! factory* resolver plugin* object* " OSF_JOB_ELEMENTS},
     {"persistence", "class!", "property*"},
     {"factory", "class!", "property*"},
     {"resolver", "class!", ""},
     {"object", "name! class!", "property*"},
     {"plugin", "path!", "property*"},
     {"property", "key! value env", ""},
+    OSF_JOB_RULES,
     {NULL, NULL, NULL},
 };
 
@@ -120,6 +122,7 @@ static osf_status apply(const settings *from, const osf_xml *root, osf_error **e
         OSF_TRY(load_plugin(from, plugin, err));
     OSF_XML_EACH (object, root, "object")
         OSF_TRY(osf_object_declare(from->configuration, from->scratch, from->file, object, err));
+    OSF_TRY(osf_job_settings_read(from->configuration, from->scratch, from->file, root, err));
     OSF_TRY(check_resolver(from, osf_xml_child(root, "resolver"), err));
     OSF_TRY(open_element(from, osf_open_store, osf_xml_child(root, "persistence"), err));
     for (factory = factory ? factory : &usual; factory; factory = osf_xml_next(factory))

@@ -10,6 +10,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/handler.h \
 	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \
+	lib/include/osflow/job.h \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \
 	lib/include/osflow/query.h \

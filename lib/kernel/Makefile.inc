@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
 	lib/kernel/agenda.c \
 	lib/kernel/agenda.h \
+	lib/kernel/alarm.c \
+	lib/kernel/alarm.h \
 	lib/kernel/arguments.c \
 	lib/kernel/catalog.h \
 	lib/kernel/context.c \

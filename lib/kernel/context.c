@@ -126,6 +126,10 @@ osf_status osf_context_allow_effects(osf_context *context, unsigned flags)
 {
     if (flags & OSF_REPEATABLE)
         return OSF_OK;
+    if (context->wants_lease) {
+        *context->wants_lease = true;
+        return osf_context_note(context, OSF_EBUSY);
+    }
     OSF_TRY(osf_context_confirm(context));
     context->has_effects = true;
     return OSF_OK;

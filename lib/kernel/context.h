@@ -76,6 +76,9 @@ struct osf_context {
     bool lost_race;     /* the failure is that it was outdated */
     bool lacks_handler; /* the failure is that one is not registered, which no definition may pass over */
     bool has_effects;   /* a handler has run that is not repeatable */
+
+    /* Set for a job with no lease, which another process may be running too. It stops before any such handler. */
+    bool *wants_lease;
 };
 
 /* Record a status that came with no error, or with one in context->error. Returns the command's first failure. */

@@ -1,5 +1,6 @@
 #include "lib/kernel/engine.h"
 
+#include "lib/kernel/alarm.h"
 #include "lib/kernel/ids.h"
 #include "lib/kernel/turns.h"
 
@@ -17,14 +18,16 @@ osf_status osf_engine_init(osf_engine *engine)
 {
     engine->clock = system_clock;
     engine->registry = osf_registry_new();
+    engine->alarm = osf_alarm_new();
     engine->turns = osf_turns_new();
     engine->ids = osf_id_source_new();
-    return engine->registry && engine->turns && engine->ids ? OSF_OK : OSF_ENOMEM;
+    return engine->registry && engine->alarm && engine->turns && engine->ids ? OSF_OK : OSF_ENOMEM;
 }
 
 void osf_engine_release(osf_engine *engine)
 {
     osf_id_source_free(engine->ids);
+    osf_alarm_free(engine->alarm);
     osf_turns_free(engine->turns);
     osf_registry_free(engine->registry);
 }

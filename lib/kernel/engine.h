@@ -20,6 +20,9 @@ typedef struct osf_engine {
     osf_array listeners;                  /* of osf_listener */
     const struct osf_calendar *calendar;  /* NULL for the default */
     const struct osf_mail_settings *mail; /* NULL if none is configured */
+    const struct osf_job_settings *jobs;  /* NULL for the default */
+    osf_map *webhooks;                    /* pointers to osf_webhook, by name; or NULL */
+    struct osf_alarm *alarm;
     struct osf_turns *turns;
     struct osf_id_source *ids;
 } osf_engine;

@@ -97,6 +97,8 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
 {
     OSF_TRY(osf_context_check_name(context, "the name of a transition", via));
     OSF_TRY(end_stay(context, token, (osf_ending){.action = via, .caller = context->caller->name}));
+    if (context->process->instance.jobs.count > 0)
+        osf_jobs_cancel(context, (osf_job_filter){.token = token->id, .flags = OSF_JOB_SIGNALS});
     token->at = to;
     token->activity = to->key;
     return begin_stay(context, token);

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	lib/operations/deployments.c \
 	lib/operations/diagrams.c \
 	lib/operations/identities.c \
+	lib/operations/jobs.c \
 	lib/operations/operation.h \
 	lib/operations/parameters.c \
 	lib/operations/queries.c \

@@ -15,6 +15,7 @@ extern const osf_operation osf_viewing_operations[];
 extern const osf_operation osf_query_operations[];
 extern const osf_operation osf_identity_operations[];
 extern const osf_operation osf_deployment_operations[];
+extern const osf_operation osf_job_operations[];
 extern const osf_operation osf_definition_operations[];
 extern const osf_operation osf_diagram_operations[];
 
@@ -96,6 +97,8 @@ void osf_reply_entry(osf_request *request, osf_map *into, const osf_entry *entry
 
 /* A new row at the end of `list`, with the members that describe a stay at a step. */
 osf_map *osf_reply_stay(osf_request *request, osf_list *list, const osf_step *step);
+/* The members that describe a job within its instance. */
+void osf_reply_job(osf_request *request, osf_map *row, const osf_job *job);
 
 /* A new empty list, and a new empty row at the end of one. */
 osf_list *osf_reply_list(osf_request *request, osf_map *into, const char *name);

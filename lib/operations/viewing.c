@@ -79,14 +79,8 @@ static void put_work(osf_request *request, const osf_snapshot *snapshot)
         osf_reply_time(request, row, "started", task->started);
         osf_reply_time(request, row, "due", task->due);
     }
-    for (size_t i = 0; i < snapshot->jobs.count; i++) {
-        const osf_job *job = snapshot->jobs.items[i];
-        osf_map *row = osf_reply_row(request, jobs);
-        osf_reply_put(request, row, "id", osf_int(job->id));
-        osf_reply_put(request, row, "kind", osf_text(job->kind));
-        osf_reply_put(request, row, "name", osf_text(job->name));
-        osf_reply_time(request, row, "due", job->due);
-    }
+    for (size_t i = 0; i < snapshot->jobs.count; i++)
+        osf_reply_job(request, osf_reply_row(request, jobs), snapshot->jobs.items[i]);
     for (size_t i = 0; i < snapshot->child_count && request->reply_status == OSF_OK; i++)
         request->reply_status = osf_list_add(children, osf_int(snapshot->children[i]));
 }

@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
 	lib/records/layouts.h \
 	lib/records/pack.c \
+	lib/records/queues.c \
+	lib/records/queues.h \
 	lib/records/state.c \
 	lib/records/unpack.c

@@ -68,6 +68,10 @@ static const osf_field job_fields[] = {
     MEMBER(osf_job_record, due, TIME),
     MEMBER(osf_job_record, flags, INT),
     MEMBER(osf_job_record, data, VALUE),
+    MEMBER(osf_job_record, attempts, INT),
+    MEMBER(osf_job_record, not_before, TIME),
+    MEMBER(osf_job_record, worker, TEXT),
+    MEMBER(osf_job_record, error, TEXT),
 };
 static const osf_layout job_layout = LAYOUT(osf_job_record, job_fields);
 

@@ -12,8 +12,26 @@ libcore_la_SOURCES += lib/services/query_forms.c
 libcore_la_SOURCES += lib/services/query_forms.h
 libcore_la_SOURCES += lib/services/query_match.c
 libcore_la_SOURCES += lib/services/query_match.h
-libcore_la_SOURCES += \
-	lib/services/calendar.c lib/services/calendar.h \
-	lib/services/duration.c lib/services/duration.h \
-	lib/services/mail.c lib/services/mail.h \
-	lib/services/zone.c lib/services/zone.h
+libcore_la_SOURCES += lib/services/calendar.c
+libcore_la_SOURCES += lib/services/calendar.h
+libcore_la_SOURCES += lib/services/calendar_settings.c
+libcore_la_SOURCES += lib/services/cron.c
+libcore_la_SOURCES += lib/services/cron.h
+libcore_la_SOURCES += lib/services/duration.c
+libcore_la_SOURCES += lib/services/duration.h
+libcore_la_SOURCES += lib/services/executor.c
+libcore_la_SOURCES += lib/services/job.c
+libcore_la_SOURCES += lib/services/job.h
+libcore_la_SOURCES += lib/services/job_delivery.c
+libcore_la_SOURCES += lib/services/job_delivery.h
+libcore_la_SOURCES += lib/services/job_requests.c
+libcore_la_SOURCES += lib/services/job_serve.c
+libcore_la_SOURCES += lib/services/job_settings.c
+libcore_la_SOURCES += lib/services/job_settings.h
+libcore_la_SOURCES += lib/services/mail.c
+libcore_la_SOURCES += lib/services/mail.h
+libcore_la_SOURCES += lib/services/mail_message.c
+libcore_la_SOURCES += lib/services/webhook.c
+libcore_la_SOURCES += lib/services/webhook.h
+libcore_la_SOURCES += lib/services/zone.c
+libcore_la_SOURCES += lib/services/zone.h

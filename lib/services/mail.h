@@ -3,6 +3,7 @@
 #define OSF_SERVICES_MAIL_H
 
 #include "lib/kernel/context.h"
+#include "lib/services/job_delivery.h"
 
 #define OSF_JOB_MAIL "mail"
 
@@ -24,15 +25,15 @@ typedef struct osf_mail {
     const char *html;
 } osf_mail;
 
+/* The members of a mail by name, such as "to-users", then NULL; and the member with the same index. */
+enum { OSF_MAIL_FIELD_COUNT = 13 };
+extern const char *const osf_mail_keys[OSF_MAIL_FIELD_COUNT + 1];
+const char **osf_mail_field(osf_mail *mail, size_t index);
+
 typedef struct osf_mail_settings {
-    const char *url; /* of the SMTP server, or NULL */
-    const char *user;
-    const char *password;
-    const char *ca_file;
-    bool needs_tls;
-    int timeout; /* in seconds */
+    osf_endpoint server; /* with no URL if there is none */
     const char *from;
-    const osf_map *templates; /* pointers to osf_mail, by name */
+    osf_map *templates; /* pointers to osf_mail, by name */
 } osf_mail_settings;
 
 /* Add the job, with a copy of `mail`; or nothing if it has no recipients. A bad address fails the command. */
@@ -40,5 +41,19 @@ osf_status osf_mail_send(osf_context *context, const osf_mail *mail);
 
 /* The configuration's template `name`, or NULL. Its expressions are the language's to fill in. */
 const osf_mail *osf_mail_template(const osf_engine *engine, const char *name);
+
+typedef struct osf_mailbox {
+    const char *name; /* or NULL */
+    const char *address;
+} osf_mailbox;
+
+/* Append the osf_mailbox items of `list`, which may be NULL. It stops at the first that is none, and sets *bad. */
+osf_status osf_mailboxes_read(osf_arena *arena, const char *list, osf_array *mailboxes, const char **bad);
+
+/* The whole message. `from` has one osf_mailbox, and `to` and `cc` any number. NULL when out of memory. */
+const char *osf_mail_compose(const osf_delivery *delivery, const osf_mail *mail, osf_array from, osf_array to,
+                             osf_array cc);
+
+osf_status osf_mail_deliver(osf_delivery *delivery, osf_error **err);
 
 #endif

@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
 	persistence/memory/directory.c \
+	persistence/memory/jobs.c \
+	persistence/memory/jobs.h \
 	persistence/memory/memory.c \
 	persistence/memory/memory.h \
 	persistence/memory/query.c \

@@ -12,6 +12,7 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
     store->receipts.arena = store->sources.arena = &store->arena;
     memory_index_init(&store->index);
     pthread_mutex_init(&store->lock, NULL);
+    pthread_mutex_init(&store->jobs.lock, NULL);
     for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
         pthread_mutex_init(&store->shards[i].lock, NULL);
     *opened = &store->base;
@@ -43,6 +44,7 @@ static void close_store(osf_store *base)
         osf_heap_free(row);
     memory_index_release(&store->index);
     pthread_mutex_destroy(&store->lock);
+    pthread_mutex_destroy(&store->jobs.lock);
     osf_arena_release(&store->arena);
     osf_heap_free(store);
 }
@@ -150,8 +152,11 @@ static osf_status apply_updates(memory_store *store, const osf_change_set *set, 
     }
     if (set->receipt)
         OSF_TRY(memory_add_receipt(store, set->receipt));
-    for (size_t i = 0; i < set->count; i++)
+    for (size_t i = 0; i < set->count; i++) {
         memory_update_apply(&updates[i]);
+        if (updates[i].jobs || updates[i].slot->jobs)
+            memory_jobs_exchange(&store->jobs, &updates[i].slot->jobs, &updates[i].jobs);
+    }
     for (size_t i = 0; store->index.fields && i < set->count; i++)
         memory_index_follow(&store->index, set->changes[i], set->scratch);
     return OSF_OK;
@@ -204,6 +209,7 @@ const osf_store_class osf_memory_store = {
     .load_receipt = memory_load_receipt,
     .load_history = load_history,
     .commit = commit,
+    .find_jobs = memory_find_jobs,
     .save_source = memory_save_source,
     .load_source = memory_load_source,
     .search = memory_search,

@@ -33,6 +33,7 @@ typedef struct memory_store {
     memory_shard shards[MEMORY_SHARD_COUNT];
     char padding[OSF_CACHE_LINE];
     _Atomic osf_id last_id;
+    memory_jobs jobs;
     atomic_bool has_directory;
 
     pthread_mutex_t lock; /* guards what follows */

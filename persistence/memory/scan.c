@@ -180,8 +180,12 @@ osf_status memory_purge(osf_store *base, osf_ids instances, osf_error **err)
     for (size_t i = 0; i < instances.count; i++) {
         memory_shard *shard;
         memory_slot *slot = memory_lock_slot(base, instances.items[i], &shard);
-        if (slot)
+        if (slot) {
+            memory_job *jobs = NULL;
+            memory_jobs_exchange(&store->jobs, &slot->jobs, &jobs);
+            memory_jobs_free(jobs);
             memory_slot_clear(slot);
+        }
         pthread_mutex_unlock(&shard->lock);
     }
     for (uint32_t i = 0; i < store->receipts.count; i++) {

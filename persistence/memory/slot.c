@@ -38,7 +38,7 @@ osf_status memory_update_pack(memory_update *update, osf_arena *scratch)
         memcpy(value->image, image.data, image.size);
         update->values = value;
     }
-    return OSF_OK;
+    return change->instance->jobs.count > 0 ? memory_jobs_make(change->instance, scratch, &update->jobs) : OSF_OK;
 }
 
 /* Where the row with this sequence ends. */
@@ -136,6 +136,8 @@ void memory_update_apply(memory_update *update)
 void memory_update_release(memory_update *update)
 {
     free_values(update->values);
+    if (update->jobs)
+        memory_jobs_free(update->jobs);
 }
 
 osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *arena, osf_value *value)
@@ -195,5 +197,6 @@ void memory_slot_clear(memory_slot *slot)
     osf_heap_free(slot->image);
     osf_heap_free(slot->history);
     free_values(slot->values);
+    memory_jobs_free(slot->jobs);
     *slot = (memory_slot){0};
 }

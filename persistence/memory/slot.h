@@ -2,7 +2,7 @@
 #ifndef OSF_MEMORY_SLOT_H
 #define OSF_MEMORY_SLOT_H
 
-#include <osflow/sys/store.h>
+#include "persistence/memory/jobs.h"
 
 typedef struct memory_value memory_value;
 
@@ -15,6 +15,7 @@ typedef struct memory_slot {
     uint32_t history_count;
     uint32_t history_capacity;
     memory_value *values;
+    memory_job *jobs;
 } memory_slot;
 
 /* A change with all the memory that it needs, so that applying it cannot fail. */
@@ -23,6 +24,7 @@ typedef struct memory_update {
     memory_slot *slot;
     osf_span *rows;
     memory_value *values;
+    memory_job *jobs;
 } memory_update;
 
 /* Pack the rows and values of update->change. This needs no lock. Release the update whatever happens. */

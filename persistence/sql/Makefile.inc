@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	persistence/sql/driver.h \
 	persistence/sql/history.c \
 	persistence/sql/history.h \
+	persistence/sql/jobs.c \
 	persistence/sql/load.c \
 	persistence/sql/parts.c \
 	persistence/sql/parts.h \

@@ -25,6 +25,8 @@ static const osf_sql_statement statements[OSF_SQL_WRITE_KINDS] = {
     [OSF_SQL_ADD_STEP] = {"INSERT INTO osf_step VALUES (?,?,?,?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_TASK] = {"DELETE FROM osf_task WHERE (instance=? AND task=?)", " OR ", 0},
     [OSF_SQL_ADD_TASK] = {"INSERT INTO osf_task VALUES (?,?,?,?,?,?,?,?)", ",", 0},
+    [OSF_SQL_DROP_JOB] = {"DELETE FROM osf_job WHERE (instance=? AND queue=?)", " OR ", 0},
+    [OSF_SQL_ADD_JOB] = {"INSERT INTO osf_job VALUES (?,?,?)", ",", 0},
     [OSF_SQL_DROP_LIVE] = {"DELETE FROM osf_value WHERE instance=? AND value_key<0", NULL, 0},
     [OSF_SQL_ADD_VALUE] = {"INSERT INTO osf_value (instance,value_key,part,size,data) VALUES (?,?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_VALUE] = {"DELETE FROM osf_value WHERE (instance=? AND value_key=?)", " OR ", 0},
@@ -171,6 +173,30 @@ static osf_status plan_records(osf_sql_plan *plan, osf_id id, const osf_array *b
     return OSF_OK;
 }
 
+/* Write a row of `kind` for each of `entries` that `others` lacks. */
+static osf_status plan_entries(osf_sql_plan *plan, osf_sql_write_kind kind, osf_array entries, osf_array others)
+{
+    OSF_EACH (const osf_queue_entry, entry, entries) {
+        size_t index;
+        const osf_queue_entry *other =
+            osf_array_search(&others, offsetof(osf_queue_entry, queue), entry->queue, &index);
+        if (!other || other->due != entry->due)
+            OSF_TRY(ADD_ROW(plan, kind, osf_int(entry->instance), osf_text(entry->queue), osf_int(entry->due)));
+    }
+    return OSF_OK;
+}
+
+static osf_status plan_jobs(osf_sql_plan *plan, const osf_instance *old, const osf_instance *now)
+{
+    osf_array before = {0};
+    osf_array after = {0};
+
+    OSF_TRY(osf_instance_queues(plan->arena, old, &before));
+    OSF_TRY(osf_instance_queues(plan->arena, now, &after));
+    OSF_TRY(plan_entries(plan, OSF_SQL_DROP_JOB, before, after));
+    return plan_entries(plan, OSF_SQL_ADD_JOB, after, before);
+}
+
 static osf_status plan_values(osf_sql_plan *plan, const osf_change *change)
 {
     osf_id id = change->instance->entry.id;
@@ -199,6 +225,7 @@ static osf_status plan_change(osf_sql_plan *plan, const osf_change *change)
         OSF_TRY(plan_instance(plan, change, &old.entry));
     OSF_TRY(plan_records(plan, id, &old.tokens, &change->instance->tokens, plan_step));
     OSF_TRY(plan_records(plan, id, &old.tasks, &change->instance->tasks, plan_task));
+    OSF_TRY(plan_jobs(plan, &old, change->instance));
     for (size_t i = 0; i < change->history.count; i++) {
         const osf_value *parameters = osf_sql_history_parameters(plan->arena, id, change->history.items[i]);
         OSF_TRY(parameters ? osf_array_add(&plan->rows[OSF_SQL_ADD_HISTORY], plan->arena, parameters) : OSF_ENOMEM);

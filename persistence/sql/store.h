@@ -12,6 +12,8 @@ osf_status osf_sql_load_value(osf_store *base, osf_id id, int64_t key, osf_arena
 osf_status osf_sql_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
 osf_status osf_sql_load_history(osf_store *base, const osf_history_range *range, osf_arena *arena, osf_array *rows,
                                 osf_error **err);
+osf_status osf_sql_find_jobs(osf_store *base, const osf_queue_entry *after, size_t limit, osf_arena *arena,
+                             osf_array *entries, osf_error **err);
 osf_status osf_sql_commit(osf_store *base, const osf_change_set *set, osf_error **err);
 osf_status osf_sql_save_source(osf_store *base, osf_source *source, osf_error **err);
 osf_status osf_sql_load_source(osf_store *base, osf_arena *arena, osf_source *source, osf_error **err);
@@ -48,13 +50,12 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
     .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
     .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .search = osf_sql_search, \
     .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, .join = osf_sql_join, \
-    .select = osf_sql_select_for_definition
+    .find_jobs = osf_sql_find_jobs, .select = osf_sql_select_for_definition
 
-    /*
-     * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
-     * transaction, unless that holds the only lock.
-     */
-    osf_sql_store *
-    osf_sql_shared(osf_store *base);
+/*
+ * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
+ * transaction, unless that holds the only lock.
+ */
+osf_sql_store *osf_sql_shared(osf_store *base);
 
 #endif

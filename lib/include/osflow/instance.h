@@ -80,6 +80,12 @@ typedef struct osf_job {
     const char *kind; /**< such as "timer" or "async" */
     const char *name; /**< or NULL */
     osf_time due;
+    int64_t attempts;     /**< begun so far */
+    osf_time not_before;  /**< the end of its lease, or of the pause after a failure; or 0 */
+    const char *worker;   /**< that took it and has not failed it; or NULL */
+    const char *error;    /**< of the last attempt that failed, or NULL */
+    bool parked;          /**< it has failed too often, and waits to be retried or deleted */
+    const osf_map *input; /**< for an outside worker; or NULL */
 } osf_job;
 
 typedef struct osf_jobs {

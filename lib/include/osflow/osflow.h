@@ -12,6 +12,7 @@
 #include <osflow/handler.h>
 #include <osflow/identity.h>
 #include <osflow/instance.h>
+#include <osflow/job.h>
 #include <osflow/listener.h>
 #include <osflow/query.h>
 #include <osflow/transfer.h>

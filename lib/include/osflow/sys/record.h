@@ -77,6 +77,9 @@ typedef struct osf_task_record {
     const char *swimlane;
 } osf_task_record;
 
+#define OSF_JOB_PARKED 1  /**< it has failed too often, and waits to be retried or deleted */
+#define OSF_JOB_SIGNALS 2 /**< its token waits for it, and is signalled when it is done */
+
 /** Work for later: a timer, say. */
 typedef struct osf_job_record {
     int64_t id;       /**< within the instance */
@@ -88,6 +91,10 @@ typedef struct osf_job_record {
     osf_time due;
     int64_t flags;
     osf_value data;
+    int64_t attempts;    /**< begun so far */
+    osf_time not_before; /**< the end of its lease, or of the pause after a failure */
+    const char *worker;  /**< that holds or last held its lease; NULL once that has failed it */
+    const char *error;   /**< of the last attempt that failed */
 } osf_job_record;
 
 /** A value that packs into more bytes than this is kept apart, so that commands pay only when they touch it. */

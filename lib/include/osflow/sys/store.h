@@ -114,6 +114,20 @@ typedef struct osf_item {
     const void *record; /**< NULL also if it is damaged */
 } osf_item;
 
+/* Any other queue is the topic of some outside workers. */
+#define OSF_QUEUE_EXECUTOR "*executor"
+#define OSF_QUEUE_PARKED "*parked"
+
+/** An instance has jobs in a queue, of which the first can be taken at `due`. */
+typedef struct osf_queue_entry {
+    const char *queue;
+    osf_time due;
+    osf_id instance;
+} osf_queue_entry;
+
+/** Fill the empty `entries` with the instance's osf_queue_entry items, by queue. @return OSF_OK or OSF_ENOMEM */
+OSF_API osf_status osf_instance_queues(osf_arena *arena, const osf_instance *instance, osf_array *entries);
+
 typedef struct osf_store_class osf_store_class;
 
 /** A store's own structure starts with this. */
@@ -204,6 +218,13 @@ struct osf_store_class {
      */
     osf_status (*audit)(osf_store *store, const osf_array *instances, osf_id after, osf_id last, osf_arena *arena,
                         osf_array *faults, osf_error **err);
+
+    /**
+     * Optional; without it no job runs by itself. Of the osf_instance_queues() of all instances, append up to `limit`
+     * that follow `after` in its queue, in the order of due time and then instance.
+     */
+    osf_status (*find_jobs)(osf_store *store, const osf_queue_entry *after, size_t limit, osf_arena *arena,
+                            osf_array *entries, osf_error **err);
 };
 
 #endif
