@@ -76,6 +76,9 @@ static osf_status load_live(osf_sql_store *store, osf_arena *arena, osf_entry *e
 static osf_status read_live(osf_arena *arena, osf_entry entry, osf_span live, osf_instance *instance)
 {
     osf_status status = osf_json_read_record(arena, live, osf_instance_layout(), instance, NULL);
+
+    entry.parent = instance->entry.parent;
+    entry.outcome = instance->entry.outcome;
     instance->entry = entry;
     return status;
 }

@@ -59,7 +59,7 @@ static osf_status plan_live(osf_sql_plan *plan, const osf_change *change, osf_va
     osf_instance rest = *change->instance;
     osf_buffer json = {.arena = plan->arena};
 
-    rest.entry = (osf_entry){0};
+    rest.entry = (osf_entry){.parent = entry->parent, .outcome = entry->outcome}; /* the others are columns */
     osf_buffer_reserve(&json, change->image.size * 2);
     osf_json_write_record(&json, osf_instance_layout(), &rest);
     if (change->old_image.size > OSF_SQL_INLINE_IMAGE_MAX)
