@@ -44,7 +44,8 @@ void osf_xml_write_content(osf_buffer *xml, const osf_xml *element);
 
 /*
  * What one element may hold, as names separated by spaces. A trailing ! marks what is required, and a trailing *
- * a child that may repeat; + is both. Order is free. A table of rules ends with a NULL element.
+ * a child that may repeat; + is both. A leading ? makes unknown attributes mere warnings, or lets any children pass.
+ * Order is free. A table of rules ends with a NULL element.
  */
 typedef struct osf_xml_rule {
     const char *element;

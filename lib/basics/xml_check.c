@@ -6,7 +6,8 @@
 typedef struct word_list {
     size_t count;
     const char **names; /* ends with NULL */
-    char *marks;        /* for each name: '!', '*', '+' or 0 */
+    bool is_open;
+    char *marks; /* for each name: '!', '*', '+' or 0 */
 } word_list;
 
 typedef struct parsed_rule {
@@ -24,7 +25,8 @@ static osf_status split_words(osf_arena *arena, const char *text, word_list *lis
     list->marks = OSF_NEW_ARRAY(arena, char, most);
     if (!copy || !list->names || !list->marks)
         return OSF_ENOMEM;
-    for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+    list->is_open = *copy == '?';
+    for (char *word = strtok_r(copy + list->is_open, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         char *mark = word + strcspn(word, "!*+");
         list->marks[list->count] = *mark;
         list->names[list->count++] = word;
@@ -50,8 +52,8 @@ static osf_status check_attributes(osf_report *report, const osf_xml *element, c
         const char *advice = osf_text_advice(report->arena, attribute->name, allowed->names);
         if (!advice)
             return OSF_ENOMEM;
-        OSF_TRY(osf_report_fault(report, element->line, "<%s> has an unknown attribute \"%s\"%s", element->name,
-                                 attribute->name, advice));
+        OSF_TRY(osf_report_add(report, allowed->is_open ? OSF_FINDING_WARNING : OSF_FINDING_FAULT, element->line,
+                               "<%s> has an unknown attribute \"%s\"%s", element->name, attribute->name, advice));
 
         const char *meant = osf_text_closest(attribute->name, allowed->names);
         if (meant && !osf_xml_attribute_value(element, meant))
@@ -101,7 +103,7 @@ static osf_status check_element(osf_report *report, const osf_xml *element, cons
     if (!rule)
         return OSF_OK;
     OSF_TRY(check_attributes(report, element, &rule->attributes));
-    for (osf_xml *child = element->children; child; child = child->next) {
+    for (osf_xml *child = rule->children.is_open ? NULL : element->children; child; child = child->next) {
         if (!has_word(&rule->children, child->name))
             OSF_TRY(refuse_child(report, child, &rule->children));
         if (has_word(&rule->children, child->name))

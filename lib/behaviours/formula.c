@@ -122,6 +122,7 @@ static osf_status report(osf_context *context, const osf_formula *formula, const
 {
     if (status == OSF_OK || !run->message)
         return status != OSF_OK ? status : context->status;
+    context->directions.thrown = run->thrown;
     return osf_context_fail_at(context, status, line_in_file(formula, run->line), "the %s failed: %s",
                                formula->script && formula->script->syntax == OSF_SYNTAX_JUEL ? "expression" : "script",
                                run->message);

@@ -66,3 +66,31 @@ osf_status osf_agenda_drain(osf_context *context)
     }
     return OSF_OK;
 }
+
+osf_status osf_agenda_nest(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
+{
+    osf_agenda *agenda = &context->agenda;
+    osf_agenda outer = *agenda;
+    osf_process *process = context->process;
+    osf_token *in_scope = context->token;
+    osf_task_record *task = context->task;
+    osf_directions directions = context->directions;
+
+    if (agenda->nested >= OSF_NESTED_MAX)
+        return run(context, token, data);
+    agenda->first = agenda->last_added = NULL;
+    agenda->nested++;
+
+    osf_status status = run(context, token, data);
+    if (status == OSF_OK)
+        status = osf_agenda_drain(context);
+    context->is_past_recovery |= status != OSF_OK && agenda->done != outer.done;
+    agenda->nested--;
+    agenda->first = outer.first;
+    agenda->last_added = outer.last_added;
+    context->process = process;
+    context->token = in_scope;
+    context->task = task;
+    context->directions = directions;
+    return status;
+}

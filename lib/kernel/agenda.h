@@ -7,7 +7,7 @@
 
 #include "lib/kernel/context.h"
 
-enum { OSF_OPERATIONS_MAX = 1000000 };
+enum { OSF_OPERATIONS_MAX = 1000000, OSF_NESTED_MAX = 32 };
 
 typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, const void *data);
 
@@ -17,6 +17,16 @@ typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, c
  */
 osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
 
+/* As the last thing that an operation does, and never in a cycle: the same, but at once if it has scheduled nothing. */
+static inline osf_status osf_continue(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
+{
+    if (context->agenda.last_added)
+        return osf_schedule(context, run, token, data);
+    context->token = token;
+    context->task = NULL;
+    return run(context, token, data);
+}
+
 /* Schedule the behaviour of the activity that `transition` leads to. */
 osf_status osf_schedule_arrival(osf_context *context, osf_token *token, const osf_transition *transition);
 
@@ -24,5 +34,11 @@ osf_status osf_schedule_arrival(osf_context *context, osf_token *token, const os
 osf_status osf_schedule_signal(osf_context *context, osf_token *token, const osf_signal *signal);
 
 osf_status osf_agenda_drain(osf_context *context);
+
+/*
+ * The one exception, for a script that moves a token and then goes on: `run` and all that it schedules are done before
+ * this returns. Past OSF_NESTED_MAX such calls within each other, what it schedules waits for its turn as usual.
+ */
+osf_status osf_agenda_nest(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
 
 #endif

@@ -33,6 +33,7 @@ typedef struct osf_directions {
     bool leaves; /* the handler has asked to, by `transition` */
     const char *transition;
     bool waits;
+    const struct osf_exception *thrown; /* by the script that has failed, or NULL */
 } osf_directions;
 
 /* The operations still to run. */
@@ -41,6 +42,7 @@ typedef struct osf_agenda {
     struct osf_operation *last_added; /* by the running one */
     struct osf_operation *spare;
     size_t done;
+    int nested;
 } osf_agenda;
 
 struct osf_context {
@@ -72,10 +74,11 @@ struct osf_context {
 
     osf_status status; /* the first failure */
     osf_error *error;
-    bool unconfirmed;   /* the instance came from the cache, and may be outdated */
-    bool lost_race;     /* the failure is that it was outdated */
-    bool lacks_handler; /* the failure is that one is not registered, which no definition may pass over */
-    bool has_effects;   /* a handler has run that is not repeatable */
+    bool unconfirmed;      /* the instance came from the cache, and may be outdated */
+    bool is_past_recovery; /* the failure cut nested operations short */
+    bool lost_race;        /* the failure is that it was outdated */
+    bool lacks_handler;    /* the failure is that one is not registered, which no definition may pass over */
+    bool has_effects;      /* a handler has run that is not repeatable */
 
     /* Set for a job with no lease, which another process may be running too. It stops before any such handler. */
     bool *wants_lease;

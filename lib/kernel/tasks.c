@@ -41,8 +41,8 @@ static osf_status announce(osf_context *context, osf_token *unused, const void *
                          osf_task_view(context->arena, &context->process->instance, task));
 }
 
-osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
-                        osf_task_record **task)
+osf_status osf_task_add_quietly(osf_context *context, const osf_token *token, const osf_task_record *draft,
+                                osf_task_record **task)
 {
     osf_instance *instance = &context->process->instance;
 
@@ -58,9 +58,20 @@ osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_
     (*task)->activity = token->activity;
     (*task)->started = context->now;
     OSF_TRY(osf_task_assign(context, *task, draft->assignee));
-    OSF_TRY(osf_array_add(&instance->tasks, context->arena, *task));
-    /* Later, so that listeners see whom the operation that makes the task gives it to. */
-    return osf_has_listeners(context) ? osf_schedule(context, announce, NULL, *task) : OSF_OK;
+    return osf_array_add(&instance->tasks, context->arena, *task);
+}
+
+/* Later, so that listeners see whom the operation that makes the task gives it to. */
+osf_status osf_task_announce(osf_context *context, const osf_task_record *task)
+{
+    return osf_has_listeners(context) ? osf_schedule(context, announce, NULL, task) : OSF_OK;
+}
+
+osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
+                        osf_task_record **task)
+{
+    OSF_TRY(osf_task_add_quietly(context, token, draft, task));
+    return osf_task_announce(context, *task);
 }
 
 /* The map under `key` in `parent`, made if need be; NULL when out of memory. */

@@ -10,6 +10,11 @@ enum { OSF_TASKS_MAX = 20000 };
 osf_status osf_task_add(osf_context *context, const osf_token *token, const osf_task_record *draft,
                         osf_task_record **task);
 
+/* Its two halves, for a task that is assigned by a later operation: listeners hear of it after that. */
+osf_status osf_task_add_quietly(osf_context *context, const osf_token *token, const osf_task_record *draft,
+                                osf_task_record **task);
+osf_status osf_task_announce(osf_context *context, const osf_task_record *task);
+
 /* What the instance keeps of the swimlane `name`, whose text must last; empty at first. */
 osf_status osf_swimlane_find(osf_context *context, const char *name, osf_map **lane);
 

@@ -1,0 +1,56 @@
+#include "lib/behaviours/letters.h"
+
+#include "lib/expressions/convert.h"
+
+static const size_t offsets[OSF_LETTER_PART_COUNT] = {
+    offsetof(osf_mail, to.addresses),  offsetof(osf_mail, to.users),  offsetof(osf_mail, to.groups),
+    offsetof(osf_mail, cc.addresses),  offsetof(osf_mail, cc.users),  offsetof(osf_mail, cc.groups),
+    offsetof(osf_mail, bcc.addresses), offsetof(osf_mail, bcc.users), offsetof(osf_mail, bcc.groups),
+    offsetof(osf_mail, from),          offsetof(osf_mail, subject),   offsetof(osf_mail, text),
+    offsetof(osf_mail, html),
+};
+
+static osf_status list_recipients(osf_context *context, const osf_formula *formula, const char **text)
+{
+    osf_buffer joined = {.arena = context->arena};
+    osf_list *items;
+
+    OSF_TRY(osf_formula_items(context, formula, &items));
+    for (uint32_t i = 0; i < items->count; i++) {
+        if (items->items[i].type == OSF_NULL)
+            continue;
+        osf_buffer_text(&joined, joined.size > 0 ? ", " : "");
+        OSF_TRY(osf_value_append(&joined, items->items[i]));
+    }
+    return (*text = osf_buffer_finish(&joined)) ? OSF_OK : OSF_ENOMEM;
+}
+
+/* *text is the template's on the way in. A template belongs to no definition, so it is compiled for each use. */
+static osf_status fill(osf_context *context, const osf_letter *letter, osf_letter_part part, const char **text)
+{
+    osf_formula templated = {.line = letter->line, .scope = letter->scope};
+    const osf_formula *formula = letter->parts[part];
+
+    if (!formula && !*text)
+        return OSF_OK;
+    if (!formula) {
+        OSF_TRY(osf_script_compile(context->arena, letter->scope, OSF_SYNTAX_JUEL, *text, &templated.script));
+        formula = &templated;
+    }
+    return part < OSF_LETTER_FROM ? list_recipients(context, formula, text) : osf_formula_text(context, formula, text);
+}
+
+osf_status osf_letter_send(osf_context *context, const osf_letter *letter)
+{
+    const osf_mail *base = letter->template_name ? osf_mail_template(context->engine, letter->template_name) : NULL;
+    osf_mail mail = {0};
+
+    if (base || letter->fallback)
+        mail = base ? *base : *letter->fallback;
+    else if (letter->template_name)
+        return osf_context_fail_at(context, OSF_ECONFIG, letter->line, "the configuration has no mail template \"%s\"",
+                                   letter->template_name);
+    for (osf_letter_part part = 0; part < OSF_LETTER_PART_COUNT; part++)
+        OSF_TRY(fill(context, letter, part, (const char **)((char *)&mail + offsets[part])));
+    return osf_mail_send(context, &mail);
+}
