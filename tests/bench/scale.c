@@ -2,7 +2,8 @@
  * How the cost of an inbox page, a look-up by key and a command grows with the store:
  * scale [--size N] [--seconds N] [--only STORE]
  *
- * One instance in four waits, for one of two managers; the rest have ended. Keys, places and instances are random.
+ * One instance in four waits, for one of two managers; the rest have ended. Keys and places are random.
+ * A hot command works on the same 250 instances at both sizes. A random one also shows what the caches no longer hold.
  */
 #include "tests/bench/bench.h"
 #include "tests/support/descriptors.h"
@@ -15,7 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALL = 1000, ONE_IN = 4, FILLERS = 32, TEXT_SIZE = 32 };
+enum { SMALL = 1000, ONE_IN = 4, APPLICANTS = 7, FILLERS = 32, TEXT_SIZE = 32 };
 
 /* clang-format off */
 static const char descriptor[] = WORKFLOW(
@@ -46,7 +47,7 @@ static void *fill(void *data)
     char text[TEXT_SIZE];
 
     for (uint64_t number; (number = self->next++) < self->size;) {
-        snprintf(text, sizeof text, "user%" PRIu64, number % 997);
+        snprintf(text, sizeof text, "user%" PRIu64, number % APPLICANTS);
         osf_workflow *applicant = osf_workflow_new(self->configuration, text);
         osf_inputs *inputs = osf_inputs_new();
         osf_id id;
@@ -104,6 +105,21 @@ static void later_page(bench_caller *caller, void *data, uint64_t number)
     read_inbox(self, after);
 }
 
+static void own_page(bench_caller *caller, void *data, uint64_t number)
+{
+    const stock *self = data;
+    osf_workflow *applicant = osf_workflow_new(self->configuration, "user1");
+    osf_matches *page;
+    char after[TEXT_SIZE];
+
+    snprintf(after, sizeof after, "%" PRIu64, self->size / 2 + scatter(number, self->size / 8));
+    MUST(osf_workflow_mine(applicant, OSF_STARTED_OR_HANDLED, after, 0, &page, &err));
+    if (page->count != OSF_PAGE_USUAL)
+        bench_die("the applicant's page has %zu instances", page->count);
+    osf_free(page);
+    osf_workflow_free(applicant);
+}
+
 static void look_up(bench_caller *caller, void *data, uint64_t number)
 {
     const stock *self = data;
@@ -122,23 +138,35 @@ static void look_up(bench_caller *caller, void *data, uint64_t number)
     osf_workflow_free(application);
 }
 
-static void command(bench_caller *caller, void *data, uint64_t number)
+static void act(const stock *self, uint64_t place)
 {
-    const stock *self = data;
-    uint64_t place = scatter(number, self->size / ONE_IN);
     osf_workflow *manager = osf_workflow_new(self->configuration, manager_of(place));
 
     MUST(osf_workflow_do_action(manager, self->waiting[place], 2, NULL, &err));
     osf_workflow_free(manager);
 }
 
+static void hot_command(bench_caller *caller, void *data, uint64_t number)
+{
+    const stock *self = data;
+
+    act(self, self->size / ONE_IN - 1 - scatter(number, SMALL / ONE_IN));
+}
+
+static void random_command(bench_caller *caller, void *data, uint64_t number)
+{
+    const stock *self = data;
+
+    act(self, scatter(number, self->size / ONE_IN));
+}
+
 static const struct {
     const char *name;
     void (*work)(bench_caller *caller, void *data, uint64_t number);
-} measures[] = {{"first inbox page", first_page},
-                {"later inbox page", later_page},
-                {"look-up by key", look_up},
-                {"command", command}};
+} measures[] = {
+    {"first inbox page", first_page}, {"later inbox page", later_page}, {"look-up by key", look_up},
+    {"page of mine", own_page},       {"hot command", hot_command},     {"random command", random_command},
+};
 
 static double microseconds(stock *self, size_t measure, double seconds)
 {

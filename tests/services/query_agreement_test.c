@@ -94,7 +94,9 @@ static void change_instance(size_t index)
                                   maybe_text(),
                                   maybe_text(),
                                   maybe_time(),
-                                  .ended = maybe_time()};
+                                  .ended = maybe_time(),
+                                  .parent = below(3),
+                                  .outcome = maybe_text()};
     change_records(instance);
     for (int64_t i = below(3); i > 0; i--) {
         osf_history_row row = {++instance->history_count,
@@ -184,7 +186,8 @@ static const char *answer(const osf_query *query, size_t limit)
         assert_ok(osf_workflow_query(as(NULL), query, after, limit, &page, &err));
         kept(page);
         for (size_t i = 0; i < page->count; i++, listed++)
-            osf_buffer_format(&text, "%" PRId64 " ", page->items[i]->entry->id);
+            osf_buffer_format(&text, "%" PRId64 "<%" PRId64 ":%s ", page->items[i]->entry->id,
+                              page->items[i]->entry->parent, json_of(osf_text(page->items[i]->entry->outcome)));
         osf_buffer_format(&text, "[%s] ", page->next ? page->next : "");
     } while (page->next && listed <= INSTANCES);
     assert_int_equal(listed, count_of(query));

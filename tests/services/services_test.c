@@ -1,6 +1,7 @@
 /* Queries, inboxes, users and deployments, on each store. */
 #include "lib/configuration/configuration.h"
 #include "lib/services/identity.h"
+#include "tests/program/shell.h"
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"
 
@@ -264,6 +265,19 @@ static void another_process_sees_a_deployment(void **state)
     }
 }
 
+static void the_verbs_deploy_and_find(void **state)
+{
+    test_write("review.xml", review);
+    shell_run(0, "sed -i 's|</osworkflow>|<factory class=\"database\"/>&|' osworkflow.xml");
+    assert_string_equal(shell_output(osf_arena_format(test_arena(), "osflow deploy '%s'", test_path("review.xml"))),
+                        "Deployed review, version 1\n");
+    assert_string_equal(shell_output("osflow definition review 1"), review);
+    shell_run(0, "osflow start review --as bo --business-key 007");
+    assert_contains(shell_output("osflow inbox --as bo"), "007");
+    assert_contains(shell_output("osflow count business-key=007 not \\( 'step.id>1' or overdue \\) --json"),
+                    "\"count\":1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,5 +291,8 @@ int main(void)
         ENGINE_TEST(another_process_sees_a_deployment),
     };
 
-    return RUN_ON_ALL_STORES(tests);
+    const struct CMUnitTest verbs[] = {cmocka_unit_test_setup(the_verbs_deploy_and_find, shell_start_with_sample)};
+
+    int failed = RUN_ON_ALL_STORES(tests);
+    return failed + cmocka_run_group_tests(verbs, NULL, NULL);
 }

@@ -13,7 +13,7 @@
 #define OSF_PAGE_MAX 1000
 /** The most tests and clauses in a query, and the deepest nesting of clauses. */
 #define OSF_QUERY_TERMS_MAX 250
-#define OSF_QUERY_DEPTH_MAX 16
+#define OSF_QUERY_DEPTH_MAX 10
 
 /**
  * Tests that must all hold. Building it cannot fail: a lack of memory or a bad argument is reported by the operation
