@@ -226,7 +226,8 @@ static osf_status feeds(osf_context *context, const osf_activity *fork, const os
     is_seen[j4_node_of(fork)->index] = is_seen[j4_node_of(join)->index] = true;
     OSF_TRY(osf_array_add(&open, context->arena, join));
     while (open.count > 0) {
-        OSF_EACH (const osf_transition, transition, j4_node_of(open.items[--open.count])->incoming) {
+        const j4_node *node = j4_node_of(open.items[--open.count]);
+        OSF_EACH (const osf_transition, transition, node->incoming) {
             bool *seen = &is_seen[j4_node_of(transition->from)->index];
             ways += transition->from == fork;
             if (!*seen)
@@ -242,8 +243,9 @@ static osf_status feeds(osf_context *context, const osf_activity *fork, const os
 static osf_status widen(osf_context *context, const osf_activity *join, osf_token **fork)
 {
     for (osf_token *outer; (outer = fork_of(context, *fork)); *fork = outer) {
-        bool does;
-        OSF_TRY(feeds(context, outer->at, join, &does));
+        bool does = outer->at == (*fork)->at; /* a branch has come round to its own fork */
+        if (!does)
+            OSF_TRY(feeds(context, outer->at, join, &does));
         if (!does)
             break;
     }
@@ -282,6 +284,18 @@ static osf_status gather(osf_context *context, osf_token *fork, const osf_activi
     return j4_discard(context, ended);
 }
 
+/* A token that is the last of its own fork gives way to that, unless it still has the item of a foreach to work on. */
+static osf_status collapse(osf_context *context, osf_token **token)
+{
+    for (osf_token *outer; (outer = fork_of(context, *token)) && !j4_has_siblings(context, *token); *token = outer) {
+        if (outer->at->behaviour == &j4_foreach && outer->at != (*token)->at)
+            break;
+        OSF_TRY(osf_token_end(context, *token, (osf_ending){0}));
+    }
+    j4_set_wait(*token, J4_FORKED, false);
+    return OSF_OK;
+}
+
 /* The fork's own token goes on if no branch is left, and otherwise a new branch. */
 static osf_status complete_join(osf_context *context, osf_token *token, const osf_token *trunk)
 {
@@ -292,10 +306,7 @@ static osf_status complete_join(osf_context *context, osf_token *token, const os
         OSF_TRY(widen(context, join, &fork));
     OSF_TRY(gather(context, fork, join, j4_data_of(join) != NULL));
     token = fork;
-    if (fork->flags & KEPT)
-        OSF_TRY(add_branch(context, fork, NULL, &token));
-    else
-        j4_set_wait(fork, J4_FORKED, false);
+    OSF_TRY(fork->flags & KEPT ? add_branch(context, fork, NULL, &token) : collapse(context, &token));
     fork->flags &= ~(int64_t)KEPT;
     OSF_TRY(osf_token_move(context, token, join, NULL));
     return j4_proceed(context, token);

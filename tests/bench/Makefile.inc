@@ -1,6 +1,7 @@
 # `make bench` runs them all; PEER is the command that tests/bench/leave.c describes. `make check` only builds them.
 benchmarks = tests/bench/leave
 benchmarks += tests/bench/scale
+benchmarks += tests/bench/tasks
 EXTRA_PROGRAMS += $(benchmarks)
 check_DATA += $(benchmarks)
 
@@ -10,6 +11,7 @@ bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMO
 
 tests_bench_leave_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
+tests_bench_tasks_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)
 	tests/bench/leave --peer '$(PEER)'
