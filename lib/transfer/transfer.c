@@ -145,7 +145,7 @@ osf_status osf_instance_apart_keys(osf_arena *arena, const osf_instance *instanc
     OSF_EACH (const osf_task_record, task, instance->tasks)
         add_keys(&found, &task->variables);
     *keys = (osf_ids){found.size / sizeof(int64_t), (const int64_t *)(const void *)found.data};
-    if (keys->count > 1)
+    if (found.data)
         qsort(found.data, keys->count, sizeof(int64_t), by_size);
     return found.failed ? OSF_ENOMEM : OSF_OK;
 }
@@ -197,6 +197,9 @@ const char *osf_instance_flaw(const osf_instance *instance)
         variables_are_sound &= variables_fit(&task->variables, last_key);
         has_work |= !(task->flags & OSF_FLAG_OUTLIVES);
     }
+    OSF_EACH (const osf_job_record, job, instance->jobs)
+        if (!job->kind)
+            return "has a job of no kind";
     if (!variables_are_sound)
         return "has variables that are unnamed, out of order or kept under a key above its last_key";
     if (osf_state_is_final(entry->state) && has_work)

@@ -17,7 +17,7 @@ typedef struct verifier {
     osf_cursor cursor; /* instances, then sources and receipts */
     osf_cursor history;
     osf_cursor values;
-    osf_array sound; /* of osf_instance: those of the page that could be read */
+    osf_array sound; /* of osf_instance: those of the page that are well-formed */
     int64_t last_id;
     osf_id first_id;
     char first[MESSAGE_MAX];
@@ -189,6 +189,7 @@ static osf_status check_instance(verifier *self, const osf_instance *instance, o
         FAULT(self, instance, "it %s", flaw);
         return OSF_OK;
     }
+    OSF_TRY(osf_array_add(&self->sound, &self->cursor.arena, instance));
     OSF_TRY(check_definition(self, instance, err));
     OSF_EACH (const osf_token, token, instance->tokens)
         if (token->called)
@@ -211,7 +212,6 @@ static osf_status check_item(verifier *self, const osf_item *item, osf_error **e
         osf_cursor_reset(&self->history);
         osf_cursor_reset(&self->values);
     }
-    OSF_TRY(osf_array_add(&self->sound, &self->cursor.arena, instance));
     OSF_TRY(check_instance(self, instance, err));
     return osf_transfer_tick(self->transfer, err);
 }

@@ -14,6 +14,7 @@
 #define NUMBERED(rest) "{\"instance\":{\"id\":%d,\"revision\":1,\"workflow\":\"w\",\"version\":3," rest "}}\n"
 #define ENDED(year) "\"state\":\"completed\",\"ended\":\"" #year "-01-01T00:00:00.000Z\""
 #define CALLS(id) "\"state\":\"activated\",\"last_key\":1,\"tokens\":[{\"id\":1,\"activity\":\"1\",\"called\":" #id "}]"
+#define JOB "\"last_key\":1,\"jobs\":[{\"id\":1,\"kind\":\"async\",\"due\":\"2001-01-01\"}]"
 #define END(records) "{\"end\":{\"records\":" #records "}}\n"
 
 static osf_transfer_counts counts;
@@ -97,6 +98,25 @@ static void nothing_is_overwritten_unasked(void **state)
     assert_string_equal(export_of(engine.configuration), before);
     assert_fails(restore(HEAD "{\"definition\":{\"name\":\"w\",\"version\":1,\"source\":\"x\"}}\n", &err), OSF_ESTATE,
                  "another definition as version 1");
+}
+
+static void jobs_come_and_go_with_their_instance(void **state)
+{
+    osf_store *store = engine.configuration->engine.store;
+    osf_queue_entry first = {.queue = OSF_QUEUE_EXECUTOR};
+    osf_array due = {0};
+
+    assert_ok(restore(HEAD DEFINITION INSTANCE(1, ENDED(2001) "," JOB) END(2), &err));
+    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_purge(engine.configuration, engine.now, false, NULL, &counts, &err));
+    assert_int_equal(counts.instances, 0);
+    assert_ok(store->type->find_jobs(store, &first, 9, test_arena(), &due, &err));
+    assert_int_equal(due.count, 1);
+    assert_ok(restore_with(HEAD INSTANCE(1, ENDED(2001)) END(1),
+                           (osf_transfer_options){.on_collision = OSF_COLLISION_OVERWRITE}, &err));
+    due = (osf_array){0};
+    assert_ok(store->type->find_jobs(store, &first, 9, test_arena(), &due, &err));
+    assert_int_equal(due.count, 0);
 }
 
 static bool stop_late(const osf_transfer_counts *so_far, void *limit)
@@ -233,6 +253,7 @@ static void verifying_finds_each_kind_of_damage(void **state)
         {"UPDATE osf_step SET owner='eve'", "a row in osf_step"},
         {"DELETE FROM osf_step", "a row in osf_step"},
         {"INSERT INTO osf_task (instance,task,place,is_group) VALUES (3,1,0,0)", "instance 3: a row in osf_task"},
+        {"INSERT INTO osf_job VALUES (1,'mail',5)", "a row in osf_job"},
         {"UPDATE osf_meta SET number=1 WHERE name='last_id'", "above the counter"},
     };
 
@@ -268,6 +289,7 @@ int main(void)
         ENGINE_TEST(a_damaged_export_is_refused),
         ENGINE_TEST(purging_takes_ended_instances_with_all_their_rows),
         ENGINE_TEST(pages_join_up),
+        ENGINE_TEST(jobs_come_and_go_with_their_instance),
         ENGINE_TEST(verifying_finds_broken_families),
     };
     const struct CMUnitTest in_sql[] = {ENGINE_TEST(verifying_finds_each_kind_of_damage)};
