@@ -82,6 +82,12 @@ check_PROGRAMS += tests/jpdl4/flow_test
 tests_jpdl4_flow_test_SOURCES = tests/jpdl4/flow_test.c $(jpdl4_fixture)
 check_PROGRAMS += tests/jpdl4/work_test
 tests_jpdl4_work_test_SOURCES = tests/jpdl4/work_test.c $(jpdl4_fixture)
+check_PROGRAMS += tests/jobs/calendar_test
+check_PROGRAMS += tests/jobs/jobs_test
+if HAVE_CURL
+check_PROGRAMS += tests/jobs/mail_test
+endif
+EXTRA_DIST += tests/jobs/fixture.h tests/jobs/mail_server.py
 check_PROGRAMS += tests/records/images_test
 check_PROGRAMS += tests/transfer/import_test
 check_PROGRAMS += tests/transfer/transfer_test

@@ -21,6 +21,7 @@ typedef struct gathering {
     uint32_t settled; /* how many of them came from earlier instances */
     size_t instances; /* that gave any */
     bool idle;
+    osf_error *trouble; /* the first with an instance */
 } gathering;
 
 static osf_status keep_view(osf_context *context, gathering *g, const osf_job_record *job)
@@ -60,7 +61,7 @@ static osf_status list_parked(osf_context *context, const osf_command *command)
     return OSF_OK;
 }
 
-/* One broken instance must not keep the jobs of all the others from their workers. */
+/* One broken instance must not keep the jobs of all the others back, so it fails only a call that finds none. */
 static osf_status gather_from(osf_workflow *workflow, gathering *g, osf_id id)
 {
     osf_command command = {.verb = "fetch-jobs", .run = g->worker ? lease_jobs : list_parked, .id = id, .data = g};
@@ -73,6 +74,8 @@ static osf_status gather_from(osf_workflow *workflow, gathering *g, osf_id id)
         g->worker ? osf_command_change(workflow, &command, &error) : osf_command_read(workflow, &command, NULL, &error);
     if (status != OSF_OK)
         g->views.count = g->settled;
+    if (status != OSF_OK && !g->idle && !g->trouble)
+        osf_error_repeat(&g->trouble, error);
     if (status != OSF_OK && !g->idle)
         osf_log(OSF_JOB_LOG, OSF_LOG_ERROR, "cannot get the jobs of instance %" PRId64 ": %s", id,
                 osf_error_message(error));
@@ -102,7 +105,7 @@ static osf_status walk_queue(osf_workflow *workflow, gathering *g, osf_error **e
         for (size_t i = 0; i < walk.count && has_room(g); i++)
             OSF_TRY(gather_from(workflow, g, walk.instances[i]));
     }
-    return OSF_OK;
+    return g->trouble && g->views.count == 0 ? osf_error_repeat(err, g->trouble) : OSF_OK;
 }
 
 static osf_status gather(osf_workflow *workflow, gathering *g, osf_jobs **jobs, osf_error **err)
@@ -115,6 +118,7 @@ static osf_status gather(osf_workflow *workflow, gathering *g, osf_jobs **jobs, 
     g->arena = osf_result_arena(*jobs);
 
     osf_status status = walk_queue(workflow, g, err);
+    osf_error_free(g->trouble);
     **jobs = (osf_jobs){g->views.count, (const osf_job *const *)g->views.items};
     if (status != OSF_OK) {
         osf_free(*jobs);

@@ -2,6 +2,7 @@
 benchmarks = tests/bench/leave
 benchmarks += tests/bench/scale
 benchmarks += tests/bench/tasks
+benchmarks += tests/bench/timers
 EXTRA_PROGRAMS += $(benchmarks)
 check_DATA += $(benchmarks)
 
@@ -10,6 +11,7 @@ tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
 tests_bench_leave_LDADD = $(bench_libraries)
+tests_bench_timers_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
 
