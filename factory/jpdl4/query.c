@@ -18,6 +18,7 @@ typedef struct scanner {
     query *query;
     const char *next;
     osf_buffer sql;
+    bool has_ended;      /* with a semicolon */
     const char *problem; /* why it is refused, or NULL */
 } scanner;
 
@@ -141,16 +142,18 @@ static osf_status scan_piece(scanner *scan)
     const char *next = scan->next;
     const char *comment_end = next[0] == '/' && next[1] == '*' ? strstr(next + 2, "*/") : NULL;
 
-    if (word_size(next) > 0)
-        return scan_word(scan);
     if (comment_end)
         skip_blank(scan, (size_t)(comment_end + 2 - next));
     else if (next[0] == '-' && next[1] == '-')
         skip_blank(scan, strcspn(next, "\n"));
-    else if (strchr(" \t\r\n", *next) || (*next == ';' && osf_text_trim(next + 1).size == 0))
+    else if (strchr(" \t\r\n", *next))
         skip_blank(scan, 1);
-    else if (scan->sql.size == 0 || *next == ';')
+    else if (scan->has_ended || (scan->sql.size == 0 && word_size(next) == 0))
         scan->problem = "it must be one SELECT";
+    else if (word_size(next) > 0)
+        return scan_word(scan);
+    else if (*next == ';')
+        scan->has_ended = *scan->next++;
     else if (next[0] == ':' && next[1] == ':')
         copy(scan, 2);
     else if (*next == ':')

@@ -30,7 +30,8 @@ typedef struct osf_letter {
     const osf_formula *parts[OSF_LETTER_PART_COUNT];
 } osf_letter;
 
-/* Fill it in and add the job that sends it. An expression for recipients may give a list. */
+/* Fill it in and add the job that sends it. An expression for recipients may give a list, and those
+ * in the HTML of a template or fallback are escaped. */
 osf_status osf_letter_send(osf_context *context, const osf_letter *letter);
 
 #endif

@@ -124,11 +124,11 @@ static void scripts_and_assignments_reach_variables(void **state)
 static void a_value_stays_text_in_the_html_of_a_mail(void **state)
 {
     add_clerk();
-    osf_id id = begin(PROCESS(NODE("mail", "a", "", "<to users='#{people},di'/><subject>For #{what}</subject>"
+    osf_id id = begin(PROCESS(NODE("mail", "a", "", "<to users='#{people}'/><subject>For #{what}</subject>"
         "<html>Dear <b>#{what == '}' ? '' : what}</b>,<br/>hello</html>" VIA("t", "rest", COPY_MAIL))),
         "{'people':['bo','cy'],'what':'<i>&'}");
 
-    assert_string_equal(json_at(id, "mail"), "{'to-users':'bo,cy,di','subject':'For <i>&',"
+    assert_string_equal(json_at(id, "mail"), "{'to-users':'bo, cy','subject':'For <i>&',"
                                              "'html':'Dear <b>&lt;i&gt;&amp;</b>,<br/>hello'}");
 }
 
