@@ -281,6 +281,7 @@ bool osf_subject_has(osf_subject *subject, const osf_test *lead)
 osf_hit osf_subject_hit(osf_subject *subject, osf_search_field order)
 {
     osf_row_walk walk = {.rows = osf_search_fields[order].rows};
+    osf_id id = subject->instance.entry.id;
     osf_value least = osf_null();
 
     for (const void *row; (row = osf_subject_next_row(subject, &walk));) {
@@ -290,7 +291,7 @@ osf_hit osf_subject_hit(osf_subject *subject, osf_search_field order)
     }
     if (least.type == OSF_NULL)
         least = osf_search_fields[order].type == OSF_TEXT ? osf_text("") : osf_int(0);
-    return (osf_hit){subject->instance.entry.id, least};
+    return (osf_hit){id, least};
 }
 
 int osf_hit_compare(const osf_search *search, const osf_hit *a, const osf_hit *b)

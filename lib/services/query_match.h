@@ -7,10 +7,10 @@
 typedef struct osf_field_info {
     const char *name;
     osf_rows rows;
-    osf_type type;  /* OSF_INT, OSF_TIME or OSF_TEXT */
-    int rank;       /* 0 unless it can be a lead; the higher, the fewer instances a value tends to have */
-    size_t offset;  /* in its row */
-    bool in_digits; /* an integer that is kept as text, and absent if that is no number */
+    osf_type type;   /* OSF_INT, OSF_TIME or OSF_TEXT */
+    int rank;        /* 0 unless it can be a lead; the higher, the fewer instances a value tends to have */
+    unsigned offset; /* in its row */
+    bool in_digits;  /* an integer that is kept as text, and absent if that is no number */
 } osf_field_info;
 
 extern const osf_field_info osf_search_fields[OSF_BY_COUNT];

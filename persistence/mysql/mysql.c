@@ -90,6 +90,7 @@ static const osf_sql_driver driver = {
                 .table_options = " ENGINE=InnoDB ROW_FORMAT=DYNAMIC",
                 .clustered_option = "",
                 .inline_indexes = true,
+                .force_index = "FORCE INDEX",
                 .find_table = "SELECT 1 FROM information_schema.tables WHERE table_schema=DATABASE() AND table_name=?",
                 .begin_reading = "START TRANSACTION READ ONLY",
                 .advance_instances = &advance_instances},

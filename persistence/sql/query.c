@@ -8,31 +8,34 @@
 
 #define NUMBER_IN(column) \
     "CASE WHEN CAST(CAST(" column " AS SIGNED INTEGER) AS CHAR)=" column " THEN CAST(" column " AS SIGNED INTEGER) " \
-                                                                                              "END"
+    "END"
 
 /* The instance is i, and the row in hand r. */
 static const struct {
     const char *value;
-    const char *lead; /* in a form that reaches the index, if `value` does not */
+    const char *index; /* of a lead */
+    const char *lead;  /* in a form that reaches that, if `value` does not */
 } columns[OSF_BY_COUNT] = {
     [OSF_BY_ID] = {.value = "i.id"},
     [OSF_BY_WORKFLOW] = {.value = "i.workflow"},
     [OSF_BY_VERSION] = {.value = "i.version"},
     [OSF_BY_STATE] = {.value = "i.state"},
-    [OSF_BY_INITIATOR] = {.value = "i.initiator"},
-    [OSF_BY_BUSINESS_KEY] = {.value = "i.business_key"},
+    [OSF_BY_INITIATOR] = {.value = "i.initiator", .index = "osf_instance_initiator"},
+    [OSF_BY_BUSINESS_KEY] = {.value = "i.business_key", .index = "osf_instance_business_key"},
     [OSF_BY_STARTED] = {.value = "i.started"},
     [OSF_BY_ENDED] = {.value = "i.ended"},
     [OSF_BY_STEP_ID] = {.value = NUMBER_IN("r.activity")},
     [OSF_BY_STEP_ACTIVITY] = {.value = "r.activity"},
     [OSF_BY_STEP_STATUS] = {.value = "r.status"},
-    [OSF_BY_STEP_OWNER] = {.value = "r.owner"},
+    [OSF_BY_STEP_OWNER] = {.value = "r.owner", .index = "osf_step_owner"},
     [OSF_BY_STEP_STARTED] = {.value = "r.started"},
     [OSF_BY_STEP_DUE] = {.value = "r.due"},
     [OSF_BY_TASK_NAME] = {.value = "r.name"},
     [OSF_BY_TASK_ASSIGNEE] = {.value = "r.assignee"},
-    [OSF_BY_TASK_USER] = {"CASE WHEN r.is_group=0 THEN r.waits_for END", "r.is_group=0 AND r.waits_for"},
-    [OSF_BY_TASK_GROUP] = {"CASE WHEN r.is_group=1 THEN r.waits_for END", "r.is_group=1 AND r.waits_for"},
+    [OSF_BY_TASK_USER] = {"CASE WHEN r.is_group=0 THEN r.waits_for END", "osf_task_waits_for",
+                          "r.is_group=0 AND r.waits_for"},
+    [OSF_BY_TASK_GROUP] = {"CASE WHEN r.is_group=1 THEN r.waits_for END", "osf_task_waits_for",
+                           "r.is_group=1 AND r.waits_for"},
     [OSF_BY_TASK_DUE] = {.value = "r.due"},
     [OSF_BY_HISTORY_STEP] = {.value = NUMBER_IN("r.activity")},
     [OSF_BY_HISTORY_ACTIVITY] = {.value = "r.activity"},
@@ -40,7 +43,7 @@ static const struct {
     [OSF_BY_HISTORY_TRANSITION] = {.value = "r.action"},
     [OSF_BY_HISTORY_STATUS] = {.value = "r.status"},
     [OSF_BY_HISTORY_OWNER] = {.value = "r.owner"},
-    [OSF_BY_HISTORY_CALLER] = {.value = "r.caller"},
+    [OSF_BY_HISTORY_CALLER] = {.value = "r.caller", .index = "osf_history_caller"},
     [OSF_BY_HISTORY_STARTED] = {.value = "r.started"},
     [OSF_BY_HISTORY_DUE] = {.value = "r.due"},
     [OSF_BY_HISTORY_ENDED] = {.value = "r.ended"},
@@ -56,6 +59,7 @@ static const char *const sources[] = {
 };
 
 typedef struct statement {
+    const osf_sql_dialect *dialect;
     osf_buffer sql;
     osf_list parameters;
 } statement;
@@ -110,10 +114,16 @@ static osf_rows rows_of(const osf_test *lead)
     return lead ? osf_search_fields[lead->field].rows : OSF_ROWS_ENTRY;
 }
 
-/* FROM, and the start of WHERE. */
+/* FROM, and the start of WHERE. Left to itself, MariaDB may read the index from its end to reach a later page. */
 static void write_lead(statement *self, const osf_test *lead)
 {
-    osf_buffer_text(&self->sql, sources[rows_of(lead)]);
+    const char *source = sources[rows_of(lead)];
+    const char *where = strstr(source, " WHERE");
+
+    osf_buffer_append(&self->sql, source, (size_t)(where - source));
+    if (lead && self->dialect->force_index)
+        osf_buffer_format(&self->sql, " %s (%s)", self->dialect->force_index, columns[lead->field].index);
+    osf_buffer_text(&self->sql, where);
     if (lead) {
         osf_buffer_text(&self->sql, columns[lead->field].lead ? columns[lead->field].lead : columns[lead->field].value);
         bind(self, "=?", lead->value);
@@ -195,7 +205,8 @@ static void write_search(statement *self, const osf_search *search)
 
 osf_status osf_sql_search(osf_store *base, const osf_search *search, osf_arena *arena, osf_hits *hits, osf_error **err)
 {
-    statement self = {.sql.arena = arena, .parameters.arena = arena};
+    statement self = {
+        .dialect = &((osf_sql_store *)base)->driver->dialect, .sql.arena = arena, .parameters.arena = arena};
     osf_sql_rows rows = {.arena = arena};
     bool by_text = osf_search_fields[search->order].type == OSF_TEXT;
 
