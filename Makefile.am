@@ -67,4 +67,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
-.PHONY: lint format-check shell-check tidy
+.PHONY: soak lint format-check shell-check tidy

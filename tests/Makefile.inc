@@ -7,6 +7,7 @@ AM_TESTS_ENVIRONMENT = export OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' OSFLOW_BUILD
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
 tests_libsupport_la_SOURCES += tests/support/mariadb.c tests/support/mariadb.h
+tests_libsupport_la_SOURCES += tests/support/proxy.c tests/support/proxy.h
 tests_libsupport_la_SOURCES += tests/support/stores.c tests/support/stores.h
 tests_libsupport_la_SOURCES += tests/support/engine.c tests/support/engine.h tests/support/descriptors.h
 tests_libsupport_la_SOURCES += tests/program/shell.c tests/program/shell.h
@@ -102,4 +103,5 @@ check_PROGRAMS += tests/stores/store_test
 tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture.c tests/stores/fixture.h
 
 include tests/bench/Makefile.inc
+include tests/soak/Makefile.inc
 endif

@@ -14,16 +14,34 @@ typedef struct id_block {
     osf_id end;
     int64_t size;
     int64_t reserved_at;
-    int rushed; /* reservations in a row that came in a rush */
+    unsigned forks; /* as of the reservation */
+    int rushed;     /* reservations in a row that came in a rush */
 } id_block;
 
 struct osf_id_source {
     id_block lanes[OSF_LANE_COUNT];
 };
 
+/* How many lie between this process and the first. A child must leave what its parent reserved to the parent. */
+static unsigned forks;
+static int watch_failure;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void watch_forks(void)
+{
+    watch_failure = pthread_atfork(NULL, NULL, count_fork);
+}
+
 osf_id_source *osf_id_source_new(void)
 {
-    osf_id_source *source = osf_heap_new(sizeof *source);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, watch_forks);
+    osf_id_source *source = watch_failure ? NULL : osf_heap_new(sizeof *source);
 
     for (size_t i = 0; source && i < OSF_LANE_COUNT; i++)
         pthread_mutex_init(&source->lanes[i].lock, NULL);
@@ -52,6 +70,7 @@ static osf_status refill(id_block *block, osf_store *store, osf_error **err)
     }
     block->reserved_at = now;
     OSF_TRY(store->type->reserve_ids(store, block->size, &first, err));
+    block->forks = forks;
     block->next = first;
     block->end = first + block->size;
     return OSF_OK;
@@ -62,7 +81,7 @@ osf_status osf_id_take(osf_id_source *source, osf_store *store, osf_id *id, osf_
     id_block *block = &source->lanes[osf_thread_lane()];
 
     pthread_mutex_lock(&block->lock);
-    osf_status status = block->next < block->end ? OSF_OK : refill(block, store, err);
+    osf_status status = block->next < block->end && block->forks == forks ? OSF_OK : refill(block, store, err);
     if (status == OSF_OK)
         *id = block->next++;
     pthread_mutex_unlock(&block->lock);

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	persistence/mysql/batch.c \
 	persistence/mysql/connect.c \
+	persistence/mysql/hosts.c \
 	persistence/mysql/mysql.c \
 	persistence/mysql/session.h

@@ -9,6 +9,7 @@
 
 #include <errmsg.h>
 #include <mysqld_error.h>
+#include <stdio.h>
 
 enum { SEND_SIZE = 512 * 1024, KEPT_SIZE = 128 * 1024, JOINED_ROWS_MAX = 256 };
 
@@ -103,23 +104,47 @@ static bool is_loss(unsigned code)
     }
 }
 
+/*
+ * A Galera node that drops out of its cluster reports a deadlock for commits that the others may yet apply. Starting a
+ * transaction waits for the cluster, so it tells that from a real one.
+ */
+static bool is_cut_off(osf_mysql_session *self)
+{
+    return self->is_galera && (mysql_query(self->mysql, "ROLLBACK") || mysql_query(self->mysql, "START TRANSACTION"));
+}
+
+static void note_loss(osf_mysql_session *self, unsigned code, size_t succeeded)
+{
+    osf_sql_connection *connection = &self->base;
+    const osf_mysql_settings *settings = connection->store->settings;
+    bool at_commit = self->batch.commits && succeeded >= self->batch.count;
+    bool demoted = code == ER_OPTION_PREVENTS_STATEMENT && settings->host_count > 1;
+    bool refused = demoted || (code == ER_UNKNOWN_COM_ERROR && self->is_galera && !at_commit);
+
+    connection->lost = demoted || is_loss(code) || (connection->contended && at_commit && is_cut_off(self));
+    connection->in_doubt = connection->lost && self->batch.commits && !refused;
+    if (connection->lost && !connection->joined)
+        osf_mysql_leave_host(self);
+}
+
 static osf_status fail(osf_mysql_session *self, size_t succeeded, osf_error **err)
 {
     osf_sql_connection *connection = &self->base;
     unsigned code = mysql_errno(self->mysql);
+    char message[MYSQL_ERRMSG_SIZE];
 
     if (succeeded < self->batch.contested && is_conflict(code))
         return OSF_ECONFLICT;
     if (code == ER_LOCK_DEADLOCK && connection->joined)
         return osf_fail(err, OSF_EBUSY, "MySQL rolled back the application's whole transaction to end a deadlock");
     connection->contended = code == ER_LOCK_DEADLOCK || code == ER_LOCK_WAIT_TIMEOUT;
-    connection->lost = is_loss(code);
-    connection->in_doubt = connection->lost && self->batch.commits;
+    snprintf(message, sizeof message, "%s", mysql_error(self->mysql));
+    note_loss(self, code, succeeded);
     if (code == ER_TABLEACCESS_DENIED_ERROR)
         return osf_fail(err, OSF_ESTORE,
                         "the MySQL user needs SELECT, INSERT, UPDATE and DELETE on the database, and CREATE at first");
     return osf_fail(err, connection->contended || connection->lost ? OSF_EBUSY : OSF_ESTORE, "MySQL: %s (error %u)",
-                    mysql_error(self->mysql), code);
+                    message, code);
 }
 
 static osf_status take_rows(MYSQL_RES *result, osf_sql_rows *rows)

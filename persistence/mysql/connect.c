@@ -144,7 +144,8 @@ static osf_status suit_server(osf_mysql_session *self, osf_error **err)
         osf_sql_forget(err);
     else
         OSF_TRY(status);
-    if (rows.items.count > 0)
+    self->is_galera = rows.items.count > 0;
+    if (self->is_galera)
         return osf_mysql_select(&self->base, "SET wsrep_sync_wait=1", NULL, NULL, err);
     self->takes_blocks = strstr(mysql_get_server_info(self->mysql), "MariaDB") != NULL;
     return OSF_OK;
@@ -161,24 +162,34 @@ static osf_status set_up_session(osf_mysql_session *self, osf_error **err)
     return suit_server(self, err);
 }
 
-osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err)
+/* A replica may lag, and a Galera node without quorum answers only what reads no table. */
+static osf_status check_writable(osf_mysql_session *self, osf_error **err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    osf_mysql_session *self = (osf_mysql_session *)connection;
+    osf_arena arena = {0};
+    osf_sql_rows rows = {.arena = &arena};
+    osf_status status = osf_mysql_select(&self->base, "START TRANSACTION;ROLLBACK;SELECT 1 FROM DUAL WHERE @@read_only",
+                                         NULL, &rows, err);
+
+    osf_arena_release(&arena);
+    if (status == OSF_OK && rows.items.count > 0)
+        return osf_fail(err, OSF_EBUSY, "the MySQL server is read-only");
+    return status;
+}
+
+static osf_status connect_to_host(osf_mysql_session *self, osf_error **err)
+{
+    osf_sql_connection *connection = &self->base;
     const osf_mysql_settings *settings = connection->store->settings;
+    const osf_mysql_host *host = &settings->hosts[self->host];
     sigset_t saved;
 
-    pthread_once(&once, start_connector);
-    if (start_failure)
-        return osf_fail(err, OSF_ESTORE, "the MySQL connector could not start");
     self->mysql = mysql_init(NULL);
     if (!self->mysql || !set_options(self->mysql, settings, (unsigned)connection->store->timeout))
         return OSF_ENOMEM;
 
     osf_mysql_hold_sigpipe(&saved);
-    bool connected =
-        mysql_real_connect(self->mysql, settings->host, settings->user, settings->password, settings->database,
-                           (unsigned)settings->port, settings->socket, CLIENT_MULTI_STATEMENTS) != NULL;
+    bool connected = mysql_real_connect(self->mysql, host->name, settings->user, settings->password, settings->database,
+                                        (unsigned)host->port, settings->socket, CLIENT_MULTI_STATEMENTS) != NULL;
     osf_mysql_release_sigpipe(&saved, !connected);
     if (!connected)
         return explain_refusal(self->mysql, err);
@@ -188,7 +199,48 @@ osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err)
     /* MariaDB's connector goes on in plain text when the server offers nothing else. */
     if (settings->tls >= OSF_MYSQL_TLS_REQUIRED && !mysql_get_ssl_cipher(self->mysql))
         return osf_fail(err, OSF_ESTORE, "the MySQL server offers no TLS, which the property \"tls\" asks for");
-    return set_up_session(self, err);
+    OSF_TRY(set_up_session(self, err));
+    return settings->host_count > 1 ? check_writable(self, err) : OSF_OK;
+}
+
+static osf_status connect_to_any_host(osf_mysql_session *self, osf_error **err)
+{
+    osf_sql_store *store = self->base.store;
+    const osf_mysql_settings *settings = store->settings;
+    unsigned first = *settings->chosen_host;
+    osf_status outcome = OSF_OK;
+
+    for (unsigned i = 0; i < settings->host_count; i++) {
+        osf_error *error = NULL;
+        osf_mysql_disconnect(&self->base);
+        *self = (osf_mysql_session){.base = {.store = store, .deadline = self->base.deadline},
+                                    .host = (first + i) % settings->host_count};
+
+        osf_status status = connect_to_host(self, &error);
+        /* A wrong password says more than a host that is down. */
+        if (status != OSF_EBUSY || outcome == OSF_OK) {
+            outcome = status;
+            osf_sql_forget(err);
+            if (err)
+                *err = error;
+        }
+        if (!err || *err != error)
+            osf_error_free(error);
+        if (status == OSF_OK || status == OSF_ENOMEM)
+            break;
+        osf_mysql_leave_host(self);
+    }
+    return outcome;
+}
+
+osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, start_connector);
+    if (start_failure)
+        return osf_fail(err, OSF_ESTORE, "the MySQL connector could not start");
+    return connect_to_any_host((osf_mysql_session *)connection, err);
 }
 
 /* Saying goodbye on an inherited socket would end the parent's session. */

@@ -3,10 +3,6 @@
 #include "persistence/sql/store.h"
 #include "persistence/stores.h"
 
-#include <strings.h>
-
-enum { USUAL_PORT = 3306 };
-
 static osf_status execute(osf_sql_connection *connection, const char *sql, osf_error **err)
 {
     return osf_mysql_select(connection, sql, NULL, NULL, err);
@@ -132,14 +128,9 @@ static osf_status read_address(osf_arena *arena, const osf_properties *propertie
     if (settings->socket &&
         (osf_properties_text(properties, "host", NULL) || osf_properties_text(properties, "port", NULL)))
         return osf_properties_fail(properties, "socket", err, "give either \"socket\", or \"host\" and \"port\"");
-    settings->port = USUAL_PORT;
-    OSF_TRY(osf_properties_int(properties, "port", 1, UINT16_MAX, &settings->port, err));
-    return osf_arena_keep(arena, osf_properties_text(properties, "host", "localhost"), &settings->host);
-}
-
-static bool is_local(const char *host)
-{
-    return strcasecmp(host, "localhost") == 0 || strcmp(host, "127.0.0.1") == 0 || strcmp(host, "::1") == 0;
+    if (!(settings->chosen_host = OSF_NEW(arena, atomic_uint)))
+        return OSF_ENOMEM;
+    return osf_mysql_read_hosts(arena, properties, settings, err);
 }
 
 static osf_status read_tls(osf_arena *arena, const osf_properties *properties, osf_mysql_settings *settings,
@@ -148,7 +139,7 @@ static osf_status read_tls(osf_arena *arena, const osf_properties *properties, o
     static const char *const modes[] = {"off", "preferred", "required", "verify", NULL};
 
     OSF_TRY(keep_path(arena, properties, "tls-ca", &settings->tls_ca, err));
-    int mode = is_local(settings->host) && !settings->tls_ca ? OSF_MYSQL_TLS_OFF : OSF_MYSQL_TLS_VERIFY;
+    int mode = osf_mysql_hosts_are_local(settings) && !settings->tls_ca ? OSF_MYSQL_TLS_OFF : OSF_MYSQL_TLS_VERIFY;
     OSF_TRY(osf_properties_choice(properties, "tls", modes, &mode, err));
     settings->tls = (osf_mysql_tls)mode;
     if (settings->tls_ca && mode != OSF_MYSQL_TLS_VERIFY)

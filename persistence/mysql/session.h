@@ -7,6 +7,9 @@
 
 #include <mysql.h>
 #include <signal.h>
+#include <stdatomic.h>
+
+enum { OSF_MYSQL_HOSTS_MAX = 16 };
 
 typedef enum osf_mysql_tls {
     OSF_MYSQL_TLS_OFF,
@@ -15,10 +18,16 @@ typedef enum osf_mysql_tls {
     OSF_MYSQL_TLS_VERIFY
 } osf_mysql_tls;
 
-typedef struct osf_mysql_settings {
-    const char *host;
+typedef struct osf_mysql_host {
+    const char *name;
     int port;
-    const char *socket; /* or NULL */
+} osf_mysql_host;
+
+typedef struct osf_mysql_settings {
+    osf_mysql_host hosts[OSF_MYSQL_HOSTS_MAX];
+    unsigned host_count;
+    atomic_uint *chosen_host; /* which new connections try first */
+    const char *socket;       /* or NULL */
     const char *user;
     const char *password;
     const char *database;
@@ -43,10 +52,19 @@ typedef struct osf_mysql_session {
     osf_sql_connection base;
     MYSQL *mysql;
     pid_t process; /* that connected; 0 until then */
+    unsigned host;
     osf_mysql_batch batch;
     bool has_savepoint;
     bool takes_blocks; /* the server runs BEGIN NOT ATOMIC ... END */
+    bool is_galera;
 } osf_mysql_session;
+
+osf_status osf_mysql_read_hosts(osf_arena *arena, const osf_properties *properties, osf_mysql_settings *settings,
+                                osf_error **err);
+bool osf_mysql_hosts_are_local(const osf_mysql_settings *settings);
+
+/* Have new connections start with the host after this one's. */
+void osf_mysql_leave_host(const osf_mysql_session *self);
 
 osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err);
 void osf_mysql_disconnect(osf_sql_connection *connection);

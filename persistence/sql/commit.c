@@ -90,7 +90,7 @@ static bool lead(osf_sql_store *store, member *self, osf_status *status, osf_err
         wake(group[i], *status == OSF_OK ? COMMITTED : GO_ALONE);
     }
     hand_over(&store->queue);
-    return *status == OSF_OK || (count == 1 && !self->attempts.worth_more);
+    return *status == OSF_OK || (count == 1 && !self->attempts.worth_more && !self->attempts.in_doubt);
 }
 
 /*
@@ -122,11 +122,15 @@ static osf_status go_alone(osf_sql_store *store, const osf_change_set *set, memb
     if (status == OSF_OK || !self->attempts.in_doubt)
         return status;
 
-    osf_sql_forget(err);
+    osf_error *cause = err ? *err : NULL;
+    if (err)
+        *err = NULL;
     status = status == OSF_ECONFLICT ? find_outcome(store, set, self->plan.commit_id) : OSF_EUNKNOWN;
-    if (status != OSF_EUNKNOWN)
-        return status;
-    return osf_fail(err, status, "contact with the database was lost during the commit, which may have happened");
+    if (status == OSF_EUNKNOWN)
+        status = osf_fail(err, status, "the database did not confirm the commit, which may have happened%s%s",
+                          cause ? "; then: " : "", cause ? osf_error_message(cause) : "");
+    osf_error_free(cause);
+    return status;
 }
 
 osf_status osf_sql_commit(osf_store *base, const osf_change_set *set, osf_error **err)

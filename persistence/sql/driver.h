@@ -16,7 +16,7 @@ struct osf_sql_connection {
     /* The driver sets these along with a failure. */
     bool contended; /* a deadlock, or a lock that another holds */
     bool lost;      /* the connection is of no more use */
-    bool in_doubt;  /* it was lost after COMMIT was sent */
+    bool in_doubt;  /* COMMIT failed in a way that leaves its outcome open */
 };
 
 typedef struct osf_sql_dialect {

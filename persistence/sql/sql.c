@@ -66,7 +66,7 @@ osf_status osf_sql_transact_on(osf_sql_connection *connection, osf_sql_work work
 static osf_status perform(task *job, osf_sql_connection *connection, osf_error **err)
 {
     connection->deadline = job->attempts->deadline;
-    connection->contended = false;
+    connection->contended = connection->in_doubt = false;
     return job->writes ? osf_sql_transact_on(connection, job->work, job->data, err)
                        : job->work(connection, job->data, err);
 }

@@ -177,9 +177,15 @@ static osf_status begin(osf_sql_connection *connection, osf_error **err)
     return OSF_OK;
 }
 
+/* After any I/O error but a failed write, the commit may be whole in the log, where recovery would find it. */
 static osf_status commit(osf_sql_connection *connection, osf_error **err)
 {
-    return execute((session *)connection, connection->joined ? "RELEASE osflow" : "COMMIT", err);
+    session *self = (session *)connection;
+    osf_status status = execute(self, connection->joined ? "RELEASE osflow" : "COMMIT", err);
+    int code = status == OSF_ESTORE && !connection->joined ? sqlite3_extended_errcode(self->db) : SQLITE_OK;
+
+    connection->in_doubt = (code & UINT8_MAX) == SQLITE_IOERR && code != SQLITE_IOERR_WRITE;
+    return status;
 }
 
 /* It takes nothing from our heap, so that it works when that has run out. Some errors have rolled back already. */

@@ -1,13 +1,10 @@
 /* What is particular to SQLite's file and to MySQL's server and network. */
 #include "tests/stores/fixture.h"
 #include "tests/support/mariadb.h"
+#include "tests/support/proxy.h"
 
-#include <arpa/inet.h>
-#include <poll.h>
-#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -137,104 +134,48 @@ static void commits_that_come_together_share_a_transaction(void **state)
     close_database(&db);
 }
 
-typedef enum cut { CUT_NOTHING, CUT_REQUEST, CUT_REPLY } cut;
+static _Atomic test_cut next_cut;
 
-/* Relays one connection at a time to the server, and once cuts it at a COMMIT. */
-typedef struct proxy {
-    int listener;
-    struct sockaddr_in server;
-    _Atomic cut next_cut;
-    void (*after_cut)(struct proxy *self);
-    osf_store *rival;
-} proxy;
-
-static void relay(proxy *self, int client, int server)
+static test_cut cut_once(test_proxy *self)
 {
-    struct pollfd ends[] = {{.fd = client, .events = POLLIN}, {.fd = server, .events = POLLIN}};
-    char data[8192];
-
-    while (poll(ends, 2, -1) > 0) {
-        int from = ends[0].revents ? client : server;
-        ssize_t size = read(from, data, sizeof data);
-        if (size <= 0)
-            return;
-
-        cut wanted = from == client && memmem(data, (size_t)size, ";COMMIT", strlen(";COMMIT"))
-                         ? atomic_exchange(&self->next_cut, CUT_NOTHING)
-                         : CUT_NOTHING;
-        if (wanted != CUT_REQUEST && send(from == client ? server : client, data, (size_t)size, MSG_NOSIGNAL) != size)
-            return;
-        if (wanted == CUT_NOTHING)
-            continue;
-        /* The server finishes what it was sent, and then hangs up too. */
-        shutdown(server, SHUT_WR);
-        while (read(server, data, sizeof data) > 0)
-            continue;
-        if (self->after_cut)
-            self->after_cut(self);
-        return;
-    }
+    return atomic_exchange(&next_cut, CUT_NOTHING);
 }
 
-static void *run_proxy(void *data)
-{
-    proxy *self = data;
-
-    for (int client; (client = accept(self->listener, NULL, NULL)) >= 0; close(client)) {
-        int server = socket(AF_INET, SOCK_STREAM, 0);
-        if (connect(server, (struct sockaddr *)&self->server, sizeof self->server) == 0)
-            relay(self, client, server);
-        close(server);
-    }
-    return NULL;
-}
-
-static void check_cut(cut where, void (*after_cut)(proxy *self), osf_status wanted, int64_t revision)
+static void check_cut(test_cut where, void (*after_cut)(test_proxy *self), osf_status wanted, int64_t revision)
 {
     const char *const *direct = test_store_with(test_store_properties("mysql"), "timeout", "1");
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    proxy between = {socket(AF_INET, SOCK_STREAM, 0), address, CUT_NOTHING, after_cut, open_store("mysql", direct)};
-    pthread_t thread;
+    osf_store *rival = open_store("mysql", direct);
+    test_proxy proxy = {.choose = cut_once, .after_cut = after_cut, .data = rival};
 
-    between.server.sin_port = htons((uint16_t)strtol(test_mariadb_port(), NULL, 10));
-    assert_int_equal(bind(between.listener, (struct sockaddr *)&address, size), 0);
-    assert_int_equal(getsockname(between.listener, (struct sockaddr *)&address, &size), 0);
-    assert_int_equal(listen(between.listener, 1), 0);
-    assert_ok(commit_step(between.rival, 1, 1, &err));
-    between.next_cut = where;
-    assert_int_equal(pthread_create(&thread, NULL, run_proxy, &between), 0);
+    assert_ok(commit_step(rival, 1, 1, &err));
+    next_cut = where;
+    test_proxy_open(&proxy, test_mariadb_port());
+    test_proxy_start(&proxy);
 
-    const char *port = osf_arena_format(test_arena(), "%u", ntohs(address.sin_port));
-    osf_store *store = open_store("mysql", test_store_with(direct, "port", port));
+    osf_store *store = open_store("mysql", test_store_with(direct, "port", proxy.port));
     assert_fails(commit_step(store, 1, 2, &err), wanted, "");
     close_store(store);
-    shutdown(between.listener, SHUT_RDWR);
-    pthread_join(thread, NULL);
-    close(between.listener);
-    assert_int_equal(between.next_cut, CUT_NOTHING);
-    assert_int_equal(stored_revision(between.rival, 1), revision);
-    close_store(between.rival);
+    test_proxy_close(&proxy);
+    assert_int_equal(next_cut, CUT_NOTHING);
+    assert_int_equal(stored_revision(rival, 1), revision);
+    close_store(rival);
 }
 
-static void rival_does_the_same(proxy *self)
+static void rival_does_the_same(test_proxy *self)
 {
-    commit_step(self->rival, 1, 2, NULL);
+    commit_step(self->data, 1, 2, NULL);
 }
 
-static void rival_moves_on(proxy *self)
+static void rival_moves_on(test_proxy *self)
 {
-    commit_step(self->rival, 1, 3, NULL);
-}
-
-static void network_stays_down(proxy *self)
-{
-    shutdown(self->listener, SHUT_RD);
+    commit_step(self->data, 1, 3, NULL);
 }
 
 static void a_commit_that_was_cut_off_finds_out_what_happened(void **state)
 {
     check_cut(CUT_REQUEST, NULL, OSF_OK, 2);
+    check_cut(CUT_AND_HOLD, NULL, OSF_OK, 2);
+    check_cut(CUT_MIDWAY, NULL, OSF_OK, 2);
     check_cut(CUT_REPLY, NULL, OSF_OK, 2);
     check_cut(CUT_REQUEST, rival_does_the_same, OSF_ECONFLICT, 2);
 }
@@ -242,7 +183,7 @@ static void a_commit_that_was_cut_off_finds_out_what_happened(void **state)
 static void a_commit_that_cannot_find_out_says_so(void **state)
 {
     check_cut(CUT_REPLY, rival_moves_on, OSF_EUNKNOWN, 3);
-    check_cut(CUT_REPLY, network_stays_down, OSF_EUNKNOWN, 2);
+    check_cut(CUT_REPLY, test_proxy_refuse, OSF_EUNKNOWN, 2);
 }
 
 static const char *make_certificate(const char *name)
