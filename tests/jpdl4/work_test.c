@@ -1,9 +1,9 @@
 /* What jPDL 4 asks of the application, the mail service and the database, and what it tells of a definition. */
 #include "lib/kernel/context.h"
-#include "lib/services/mail.h"
 #include "tests/jpdl4/fixture.h"
 
 #include <osflow/delegation.h>
+#include <osflow/job.h>
 
 typedef struct clerk {
     const char *word;
@@ -54,17 +54,6 @@ static osf_status copy_mail(osf_context *context, void *self, const osf_list *ar
     return OSF_OK;
 }
 
-static osf_status use_templates(osf_context *context, void *self, const osf_list *args, osf_value *result)
-{
-    static const osf_mail template = {.to.groups = "hr", .subject = "At ${execution.activityName}"};
-    static osf_mail_settings settings;
-    osf_map *templates = osf_map_new(test_arena());
-
-    settings.templates = templates;
-    context->engine->mail = &settings;
-    return osf_map_put_pointer(templates, "news", &template);
-}
-
 static const osf_class clerk_class = {
     .size = sizeof(clerk),
     .members = OSF_MEMBERS(OSF_MEMBER(clerk, word, OSF_TEXT)),
@@ -73,7 +62,7 @@ static const osf_class clerk_class = {
     .test = is_yes,
     .decide = choose_word,
     .assign = assign_word,
-    .methods = (const osf_class_method[]){{"twice", twice}, {"mail", copy_mail}, {"templates", use_templates}, {0}},
+    .methods = (const osf_class_method[]){{"twice", twice}, {"mail", copy_mail}, {0}},
 };
 
 static void add_clerk(void)
@@ -147,12 +136,14 @@ static void a_task_notifies_and_reminds_its_assignee(void **state)
 
 static void a_mail_template_comes_from_the_configuration(void **state)
 {
+    static const char *const news[] = {"to-groups", "hr", "subject", "At ${execution.activityName}", NULL};
     osf_id id;
 
     add_clerk();
-    assert_fails(try_begin(PROCESS(NODE("mail", "a", "template='news'", "")), NULL, &id, &err), OSF_ECONFIG,
-                 "no mail template \"news\"");
-    id = begin(PROCESS(STATE("a", ON("start", "<java class='Clerk' method='templates'/><mail template='news'/>" COPY_MAIL))), NULL);
+    assert_ok(osf_configuration_add_mail_template(engine.configuration, "news", news, &err));
+    assert_fails(try_begin(PROCESS(NODE("mail", "a", "template='olds'", "")), NULL, &id, &err), OSF_ECONFIG,
+                 "no mail template \"olds\"");
+    id = begin(PROCESS(STATE("a", ON("start", "<mail template='news'/>" COPY_MAIL))), NULL);
     assert_string_equal(json_at(id, "mail"), "{'to-groups':'hr','subject':'At a'}");
 }
 
