@@ -208,6 +208,7 @@ const osf_language osf_osworkflow_language = {
     .root = "workflow",
     .read = osw_read,
     .follows_newest = true,
+    .steps_are_tasks = true,
     .can_start = can_start,
     .start = start,
     .signal = do_action,

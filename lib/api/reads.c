@@ -135,22 +135,13 @@ static osf_status view_ended_steps(osf_context *context, osf_array rows, osf_arr
     return OSF_OK;
 }
 
-/* Rows of other kinds lie between the steps, so a page may take more than one read. */
 static osf_status list_history_steps(osf_context *context, const osf_command *command)
 {
-    const osf_history_range *page = command->argument;
-    osf_history_range range = *page;
+    osf_array rows = {0};
     osf_array views = {0};
 
-    for (;;) {
-        osf_array rows = {0};
-        OSF_TRY(osf_history_read(context, range, &rows));
-        OSF_TRY(view_ended_steps(context, rows, &views));
-        if (page->limit == 0 || rows.count < range.limit || views.count == page->limit)
-            break;
-        range.before = ((const osf_history_row *)rows.items[rows.count - 1])->sequence;
-        range.limit = page->limit - views.count;
-    }
+    OSF_TRY(osf_history_read(context, *(const osf_history_range *)command->argument, &rows));
+    OSF_TRY(view_ended_steps(context, rows, &views));
     *(osf_steps *)command->data = as_steps(views);
     return OSF_OK;
 }
@@ -158,7 +149,7 @@ static osf_status list_history_steps(osf_context *context, const osf_command *co
 osf_status osf_workflow_history_steps(osf_workflow *workflow, osf_id id, int64_t before, size_t limit,
                                       osf_steps **steps, osf_error **err)
 {
-    osf_history_range page = {.before = before, .limit = limit};
+    osf_history_range page = {.before = before, .limit = limit, .kinds = OSF_KIND_BIT(OSF_HISTORY_STEP)};
     osf_status status;
 
     *steps = read_result(workflow, (osf_command){.run = list_history_steps, .id = id, .argument = &page},

@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
 	lib/basics/json_write.c \
 	lib/basics/log.c \
 	lib/basics/map.c \
+	lib/basics/random.h \
 	lib/basics/text.c \
 	lib/basics/text.h \
 	lib/basics/thread.c \

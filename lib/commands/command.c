@@ -6,8 +6,8 @@
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/alarm.h"
 #include "lib/kernel/events.h"
-#include "lib/kernel/history.h"
 #include "lib/kernel/ids.h"
+#include "lib/kernel/journal.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/turns.h"
@@ -110,8 +110,7 @@ static osf_status commit(osf_context *context, const command_run *run)
 
     if (!changes)
         return OSF_ENOMEM;
-    osf_context_switch(context, context->processes.items[0]);
-    OSF_TRY(osf_history_keep_comment(context));
+    OSF_TRY(osf_journal_close(context));
     for (size_t i = 0; i < count; i++) {
         osf_process *process = context->processes.items[i];
         OSF_TRY(seal(context, process));

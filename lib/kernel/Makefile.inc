@@ -20,6 +20,8 @@ libcore_la_SOURCES += \
 	lib/kernel/ids.h \
 	lib/kernel/jobs.c \
 	lib/kernel/jobs.h \
+	lib/kernel/journal.c \
+	lib/kernel/journal.h \
 	lib/kernel/language.h \
 	lib/kernel/lint.c \
 	lib/kernel/lint.h \

@@ -18,7 +18,10 @@ typedef struct osf_process {
     const osf_definition *definition; /* referenced until the command ends */
     void *language_state;             /* for this command */
     struct osf_seat *seat;            /* taken for it, unless it is the command's first */
-    struct osf_process *next;         /* in a result that outlives the command */
+    osf_array tracked;                /* the changes to its variables: see journal.h */
+    osf_state loaded_state;
+    bool is_stopped;          /* from outside, rather than by reaching its end */
+    struct osf_process *next; /* in a result that outlives the command */
 } osf_process;
 
 /* Inputs and transient variables: the caller's own map until something writes to it. */

@@ -15,33 +15,49 @@ static osf_history_row *find_recalled(const osf_instance *instance, const char *
     return osf_array_search(&instance->recalled, offsetof(osf_history_row, activity), key, index);
 }
 
+/* A copy, so that what the end of the command adds to the row stays out of the live state. */
+static const osf_history_row *to_recall(osf_arena *arena, const osf_history_row *row)
+{
+    osf_history_row *copy = OSF_NEW(arena, osf_history_row);
+
+    if (copy) {
+        *copy = *row;
+        copy->changes = (osf_array){0};
+    }
+    return copy;
+}
+
 osf_status osf_history_add(osf_context *context, osf_history_row *row)
 {
     osf_process *process = context->process;
+    osf_instance *instance = &process->instance;
     size_t index;
 
-    row->sequence = ++process->instance.history_count;
+    row->sequence = ++instance->history_count;
     row->ended = context->now;
-    if (context->comment && row->caller == context->caller->name && process == context->processes.items[0]) {
+    if (context->comment && row->caller == context->caller->name && process == context->processes.items[0] &&
+        row->kind != OSF_HISTORY_START && !row->comment) {
         row->comment = context->comment;
         context->comment = NULL;
     }
-    if (row->kind == OSF_HISTORY_STEP && process->instance.recalled.count > 0 &&
-        find_recalled(&process->instance, row->activity, &index))
-        process->instance.recalled.items[index] = row;
+    instance->since_step++;
+    if (row->kind == OSF_HISTORY_STEP) {
+        instance->since_step = 0;
+        if (instance->recalled.count > 0 && find_recalled(instance, row->activity, &index) &&
+            !(instance->recalled.items[index] = (void *)to_recall(context->arena, row)))
+            return OSF_ENOMEM;
+    }
     return osf_array_add(&process->change.history, context->arena, row);
 }
 
-osf_status osf_history_keep_comment(osf_context *context)
+osf_status osf_history_note(osf_context *context, const osf_history_row *draft)
 {
-    if (!context->comment)
-        return OSF_OK;
+    osf_history_row *row = osf_arena_take(context->arena, sizeof *row);
 
-    osf_history_row *row = OSF_NEW(context->arena, osf_history_row);
     if (!row)
         return OSF_ENOMEM;
-    row->kind = OSF_HISTORY_COMMENT;
-    row->caller = context->caller->name;
+    *row = *draft;
+    row->caller = row->kind == OSF_HISTORY_START ? NULL : context->caller->name;
     return osf_history_add(context, row);
 }
 
@@ -49,7 +65,10 @@ osf_status osf_history_read(osf_context *context, osf_history_range range, osf_a
 {
     const osf_process *process = context->process;
     int64_t end = process->instance.history_count - process->change.history.count + 1;
+    int64_t end_of_steps = process->instance.history_count - process->instance.since_step + 1;
 
+    if ((range.activity || range.kinds == OSF_KIND_BIT(OSF_HISTORY_STEP)) && end_of_steps < end)
+        end = end_of_steps;
     range.instance = process->instance.entry.id;
     if (range.before <= 0 || range.before > end)
         range.before = end;
@@ -126,14 +145,8 @@ static osf_status find_newest(osf_context *context, const char *key, const osf_h
     OSF_TRY(search(context, key, 0, found));
     if (instance->history_count <= LONGEST_UNRECALLED)
         return OSF_OK;
-    if (!*found) {
-        osf_history_row *none = OSF_NEW(context->arena, osf_history_row);
-        if (!none)
-            return OSF_ENOMEM;
-        none->activity = key;
-        *found = none;
-    }
-    return osf_array_insert(&instance->recalled, context->arena, index, *found);
+    *found = to_recall(context->arena, *found ? *found : &(osf_history_row){.activity = key});
+    return *found ? osf_array_insert(&instance->recalled, context->arena, index, *found) : OSF_ENOMEM;
 }
 
 const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before)

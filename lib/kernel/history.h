@@ -7,8 +7,8 @@
 /* Number, date and append `row`. It takes the command's comment if it is the caller's first. */
 osf_status osf_history_add(osf_context *context, osf_history_row *row);
 
-/* Give the command's comment a row of its own, if none has taken it. */
-osf_status osf_history_keep_comment(osf_context *context);
+/* Add a copy of `draft`, as done by the caller. */
+osf_status osf_history_note(osf_context *context, const osf_history_row *draft);
 
 /* Append the stored rows that `range` asks for, leaving out any that are newer than the instance in hand. */
 osf_status osf_history_read(osf_context *context, osf_history_range range, osf_array *rows);

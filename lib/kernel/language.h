@@ -34,6 +34,9 @@ struct osf_language {
     /* Whether its tokens are known by paths of their names. */
     bool names_tokens;
 
+    /* Whether a current step serves as a task, whose assignee is its owner. */
+    bool steps_are_tasks;
+
     /* Make the first token of a new instance, and activate it. */
     osf_status (*start)(osf_context *context, const osf_signal *signal);
 
@@ -50,6 +53,9 @@ struct osf_language {
 
     /* End a task, which the caller may do, and carry on. signal->name is its outcome. */
     osf_status (*complete)(osf_context *context, osf_task_record *task, const osf_signal *signal);
+
+    /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
+    osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 
     /* Run a timer or async job, which has been taken off the instance. */
     osf_status (*run_job)(osf_context *context, osf_job_record *job);

@@ -155,6 +155,7 @@ static osf_status load(osf_context *context, osf_id id, const osf_span *cached)
     if (status == OSF_ESTORE || (status == OSF_OK && !is_whole(&process->instance, id)))
         return osf_context_fail(context, OSF_ESTORE, "the stored state of instance %" PRId64 " is damaged", id);
     OSF_TRY(status);
+    process->loaded_state = process->instance.entry.state;
     OSF_TRY(choose_version(context));
     if (!place_tokens(&process->instance, process->definition))
         return osf_context_fail(context, OSF_ESTORE, "instance %" PRId64 " is at a step that its definition lacks", id);

@@ -4,11 +4,13 @@
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/jobs.h"
+#include "lib/kernel/journal.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/tasks.h"
 
 osf_status osf_process_start(osf_context *context, const osf_signal *signal)
 {
+    OSF_TRY(osf_journal_start(context));
     OSF_TRY(osf_event_add(context, OSF_EVENT_STARTED, NULL));
     return context->process->definition->language->start(context, signal);
 }
@@ -96,6 +98,7 @@ osf_status osf_process_stop(osf_context *context, osf_state state)
 {
     const osf_language *language = context->process->definition->language;
 
+    context->process->is_stopped = true;
     if (language->stop)
         OSF_TRY(language->stop(context));
     return osf_process_end(context, state, NULL);

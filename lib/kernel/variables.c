@@ -1,6 +1,7 @@
 #include "lib/kernel/variables.h"
 
 #include "lib/basics/text.h"
+#include "lib/kernel/journal.h"
 #include "lib/kernel/tokens.h"
 
 static osf_variable *find(const osf_array *scope, const char *name, size_t *index)
@@ -126,9 +127,14 @@ static osf_status assign(osf_context *context, osf_variable *variable, osf_value
         image = value.as.bytes;
     else if (value.type == OSF_LIST || value.type == OSF_MAP)
         OSF_TRY(osf_value_pack(context->arena, value, &image));
-    if (image.size <= OSF_INLINE_VALUE_MAX)
+    if (image.size <= OSF_INLINE_VALUE_MAX) {
+        variable->change->made.value = variable->value;
+        variable->change->made.size = 0;
         return OSF_OK;
+    }
 
+    variable->change->made.value = osf_null();
+    variable->change->made.size = (int64_t)image.size;
     variable->apart = ++context->process->instance.last_key;
     OSF_TRY(add_apart(context, &context->process->change.written, variable->apart, variable->value));
     variable->value = osf_null();
@@ -147,13 +153,15 @@ osf_status osf_variables_set(osf_context *context, osf_array *scope, const char 
         return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
 
     osf_variable *variable = find(scope, name, &index);
-    if (!variable) {
+    bool is_new = !variable;
+    if (is_new) {
         if (!(variable = osf_arena_take(context->arena, sizeof *variable)))
             return OSF_ENOMEM;
         *variable = (osf_variable){0};
         OSF_TRY(osf_arena_keep(context->arena, name, &variable->name));
         OSF_TRY(osf_array_insert(scope, context->arena, index, variable));
     }
+    OSF_TRY(osf_journal_track(context, scope, variable, is_new));
     return assign(context, variable, value);
 }
 
@@ -169,6 +177,9 @@ osf_status osf_variables_remove(osf_context *context, osf_array *scope, const ch
 
     if (!variable)
         return OSF_OK;
+    OSF_TRY(osf_journal_track(context, scope, variable, false));
+    variable->change->made =
+        (osf_variable_change){.name = variable->name, .is_gone = 1, .is_local = variable->change->made.is_local};
     osf_array_remove(scope, index);
     return drop_apart(context, variable);
 }

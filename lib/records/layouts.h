@@ -75,6 +75,15 @@ static const osf_field job_fields[] = {
 };
 static const osf_layout job_layout = LAYOUT(osf_job_record, job_fields);
 
+static const osf_field change_fields[] = {
+    MEMBER(osf_variable_change, name, TEXT),
+    MEMBER(osf_variable_change, value, VALUE),
+    MEMBER(osf_variable_change, size, INT),
+    MEMBER(osf_variable_change, is_gone, INT),
+    MEMBER(osf_variable_change, is_local, INT),
+};
+static const osf_layout change_layout = LAYOUT(osf_variable_change, change_fields);
+
 static const osf_field history_fields[] = {
     MEMBER(osf_history_row, sequence, INT),
     MEMBER(osf_history_row, kind, INT),
@@ -90,6 +99,9 @@ static const osf_field history_fields[] = {
     MEMBER(osf_history_row, ended, TIME),
     MEMBER(osf_history_row, previous, IDS),
     MEMBER(osf_history_row, name, TEXT),
+    MEMBER(osf_history_row, state, STATE),
+    RECORDS(osf_history_row, changes, change_layout),
+    MEMBER(osf_history_row, data, VALUE),
 };
 static const osf_layout history_layout = LAYOUT(osf_history_row, history_fields);
 
@@ -113,6 +125,8 @@ static const osf_field instance_fields[] = {
     RECORDS(osf_instance, tasks, task_layout),
     RECORDS(osf_instance, jobs, job_layout),
     MEMBER(osf_instance, data, VALUE),
+    MEMBER(osf_instance, since_step, INT),
+    MEMBER(osf_instance, attachments, IDS),
 };
 static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
 /* clang-format on */

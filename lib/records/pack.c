@@ -200,6 +200,8 @@ static char *put_records(image_writer *out, char *at, const osf_layout *layout, 
             at = put_record(out, at, &variable_layout, records->items[i]);
         else if (layout == &token_layout)
             at = put_record(out, at, &token_layout, records->items[i]);
+        else if (layout == &change_layout)
+            at = put_record(out, at, &change_layout, records->items[i]);
         else if (layout == &task_layout)
             at = put_record(out, at, &task_layout, records->items[i]);
         else if (layout == &job_layout)

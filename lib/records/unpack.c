@@ -195,6 +195,8 @@ static osf_status get_records(image_reader *in, const osf_layout *layout, osf_ar
             OSF_TRY(get_record(in, &token_layout, items[i]));
         else if (layout == &variable_layout)
             OSF_TRY(get_record(in, &variable_layout, items[i]));
+        else if (layout == &change_layout)
+            OSF_TRY(get_record(in, &change_layout, items[i]));
         else if (layout == &task_layout)
             OSF_TRY(get_record(in, &task_layout, items[i]));
         else if (layout == &job_layout)

@@ -121,7 +121,7 @@ const void *osf_subject_next_row(osf_subject *subject, osf_row_walk *walk)
     case OSF_ROWS_HISTORY:
         while (walk->index < history_of(subject)->count) {
             const osf_history_row *row = subject->history.items[walk->index++];
-            if (row->kind != OSF_HISTORY_COMMENT)
+            if (row->kind == OSF_HISTORY_STEP || row->kind == OSF_HISTORY_TASK)
                 return row;
         }
         break;

@@ -231,7 +231,7 @@ static osf_status take_history(loader *self, const osf_history_row *row, osf_err
     osf_span image;
 
     if (row->sequence != ++self->sequence || row->sequence > self->instance.history_count ||
-        (row->kind == OSF_HISTORY_STEP && !row->activity))
+        !osf_history_row_is_whole(row))
         return osf_fail(err, OSF_EARGUMENT, "history row %" PRId64 " does not fit instance %" PRId64, row->sequence,
                         self->instance.entry.id);
     if (!self->change)

@@ -139,6 +139,8 @@ osf_status osf_instance_apart_keys(osf_arena *arena, const osf_instance *instanc
 {
     osf_buffer found = {.arena = arena};
 
+    if (instance->attachments.count > 0)
+        osf_buffer_append(&found, instance->attachments.items, instance->attachments.count * sizeof(int64_t));
     add_keys(&found, &instance->variables);
     OSF_EACH (const osf_token, token, instance->tokens)
         add_keys(&found, &token->variables);

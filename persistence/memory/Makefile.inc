@@ -12,3 +12,4 @@ libcore_la_SOURCES += \
 	persistence/memory/slot.c \
 	persistence/memory/slot.h \
 	persistence/memory/sources.c
+libcore_la_SOURCES += persistence/memory/feed.c

@@ -13,6 +13,7 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
     memory_index_init(&store->index);
     pthread_mutex_init(&store->lock, NULL);
     pthread_mutex_init(&store->jobs.lock, NULL);
+    pthread_mutex_init(&store->feed.lock, NULL);
     for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
         pthread_mutex_init(&store->shards[i].lock, NULL);
     *opened = &store->base;
@@ -43,6 +44,8 @@ static void close_store(osf_store *base)
     OSF_EACH (osf_directory_row, row, store->directory)
         osf_heap_free(row);
     memory_index_release(&store->index);
+    osf_heap_free(store->feed.places);
+    pthread_mutex_destroy(&store->feed.lock);
     pthread_mutex_destroy(&store->lock);
     pthread_mutex_destroy(&store->jobs.lock);
     osf_arena_release(&store->arena);
@@ -146,8 +149,10 @@ static osf_status apply_updates(memory_store *store, const osf_change_set *set, 
 {
     for (size_t i = 0; i < set->count; i++) {
         osf_id id = set->changes[i]->instance->entry.id;
-        if (!(updates[i].slot = find_or_add_slot(&store->shards[shard_index(id)], id)))
+        memory_shard *shard = &store->shards[shard_index(id)];
+        if (!(updates[i].slot = find_or_add_slot(shard, id)))
             return OSF_ENOMEM;
+        memory_mark_unfed(shard, shard->last_used);
         OSF_TRY(memory_update_reserve(&updates[i]));
     }
     if (set->receipt)
@@ -213,6 +218,7 @@ const osf_store_class osf_memory_store = {
     .save_source = memory_save_source,
     .load_source = memory_load_source,
     .search = memory_search,
+    .read_feed = memory_read_feed,
     .list_directory = memory_list_directory,
     .change_directory = memory_change_directory,
     .scan = memory_scan,

@@ -1,4 +1,4 @@
-/* The memory store's own structure. Locks are taken in this order: `lock`, then shards by rising index. */
+/* The memory store's own structure. Locks are taken in this order: the feed's, `lock`, then shards by rising index. */
 #ifndef OSF_MEMORY_MEMORY_H
 #define OSF_MEMORY_MEMORY_H
 
@@ -17,6 +17,8 @@ enum { MEMORY_PAGE_SLOTS = 256, MEMORY_SHARD_COUNT = 64 };
 typedef struct memory_page {
     UT_hash_handle hh;
     int64_t number;
+    bool is_unfed; /* it may have history that is not in the feed, and is in its shard's queue of such pages */
+    struct memory_page *next_unfed;
     memory_slot slots[MEMORY_PAGE_SLOTS];
 } memory_page;
 
@@ -25,11 +27,23 @@ typedef struct memory_shard {
     pthread_mutex_t lock; /* guards the pages and their slots */
     memory_page *pages;
     memory_page *last_used;
+    memory_page *first_unfed;
+    memory_page *last_unfed;
 } memory_shard;
+
+typedef struct memory_feed {
+    pthread_mutex_t lock;        /* guards the rest */
+    int64_t id;                  /* 0 until it is first read */
+    struct memory_place *places; /* by position */
+    size_t count;
+    size_t capacity;
+    size_t next_shard;
+} memory_feed;
 
 typedef struct memory_store {
     osf_store base;
     memory_index index;
+    memory_feed feed;
     memory_shard shards[MEMORY_SHARD_COUNT];
     char padding[OSF_CACHE_LINE];
     _Atomic osf_id last_id;
@@ -51,6 +65,20 @@ osf_status memory_search(osf_store *base, const osf_search *search, osf_arena *a
 osf_status memory_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
                                  osf_error **err);
 osf_status memory_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
+
+osf_status memory_read_feed(osf_store *base, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
+                            osf_error **err);
+
+/* All that a writer does for the feed. It holds the shard's lock. */
+static inline void memory_mark_unfed(memory_shard *shard, memory_page *page)
+{
+    if (page->is_unfed)
+        return;
+    page->is_unfed = true;
+    page->next_unfed = NULL;
+    *(shard->first_unfed ? &shard->last_unfed->next_unfed : &shard->first_unfed) = page;
+    shard->last_unfed = page;
+}
 
 osf_status memory_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
 

@@ -1,6 +1,6 @@
 #include "persistence/memory/slot.h"
 
-enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 136 };
+enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 232 };
 
 struct memory_value {
     memory_value *next;
@@ -168,6 +168,14 @@ static osf_span row_image(const memory_slot *slot, uint32_t sequence)
     return (osf_span){slot->history + start, *row_end(slot, sequence) - start};
 }
 
+static bool is_wanted(const osf_history_row *row, const osf_history_range *range)
+{
+    if (range->kinds && !(range->kinds & OSF_KIND_BIT(row->kind)))
+        return false;
+    return !range->activity ||
+           (row->kind == OSF_HISTORY_STEP && row->activity && strcmp(row->activity, range->activity) == 0);
+}
+
 osf_status memory_slot_history(const memory_slot *slot, const osf_history_range *range, osf_arena *arena,
                                osf_array *rows)
 {
@@ -176,10 +184,10 @@ osf_status memory_slot_history(const memory_slot *slot, const osf_history_range 
 
     for (int64_t sequence = newest; sequence > 0 && (range->limit == 0 || found < range->limit); sequence--) {
         osf_span image = row_image(slot, (uint32_t)sequence);
-        if (range->activity) {
+        if (range->activity || range->kinds) {
             osf_history_row seen;
             OSF_TRY(osf_history_unpack(arena, image, &seen));
-            if (seen.kind != OSF_HISTORY_STEP || !seen.activity || strcmp(seen.activity, range->activity) != 0)
+            if (!is_wanted(&seen, range))
                 continue;
         }
         osf_history_row *row = OSF_NEW(arena, osf_history_row);

@@ -14,6 +14,7 @@ typedef struct memory_slot {
     char *history; /* packed rows from the front; from the back, where each of them ends */
     uint32_t history_count;
     uint32_t history_capacity;
+    uint32_t fed_count; /* how many of the rows are in the feed */
     memory_value *values;
     memory_job *jobs;
 } memory_slot;

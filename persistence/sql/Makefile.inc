@@ -25,3 +25,4 @@ libcore_la_SOURCES += \
 	persistence/sql/sql.h \
 	persistence/sql/store.c \
 	persistence/sql/store.h
+libcore_la_SOURCES += persistence/sql/feed.c

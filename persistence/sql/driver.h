@@ -89,6 +89,7 @@ struct osf_sql_store {
     int timeout;          /* in seconds */
     osf_sql_statement add_history;
     const char *select_history;
+    const char *select_feed;
     osf_sql_pool pool;
     osf_sql_pool writer; /* for a driver with one_writer */
     osf_sql_queue queue;

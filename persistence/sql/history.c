@@ -20,22 +20,38 @@ osf_status osf_sql_compose_history(osf_sql_store *store)
         osf_arena_format(store->arena, "INSERT INTO osf_history (instance,%s) VALUES (?%s)", names.data, marks.data);
     store->select_history = osf_arena_format(store->arena,
                                              "SELECT %s FROM osf_history WHERE instance=? AND sequence<? "
-                                             "AND (?=0 OR kind=? AND activity=?) ORDER BY sequence DESC LIMIT ?",
+                                             "AND (?=0 OR kind=? AND activity=?) AND ((?>>kind)&1)=1 "
+                                             "ORDER BY sequence DESC LIMIT ?",
                                              names.data);
-    return store->add_history.text && store->select_history ? OSF_OK : OSF_ENOMEM;
+    store->select_feed = osf_arena_format(
+        store->arena, "SELECT feed,instance,%s FROM osf_history WHERE feed>? ORDER BY feed LIMIT ?", names.data);
+    return store->add_history.text && store->select_history && store->select_feed ? OSF_OK : OSF_ENOMEM;
 }
 
-static osf_status ids_to_cell(osf_arena *arena, const osf_ids *ids, osf_value *cell)
+/* A member that is neither a number nor text is JSON, or null if it is empty. */
+static osf_status to_json_cell(osf_arena *arena, const osf_field *field, const void *member, osf_value *cell)
 {
     osf_buffer json = {.arena = arena};
+    const osf_ids *ids = member;
+    const osf_array *records = member;
 
-    if (ids->count == 0)
-        return OSF_OK;
-    for (size_t i = 0; i < ids->count; i++) {
-        osf_buffer_text(&json, i ? "," : "[");
-        osf_json_write(&json, osf_int(ids->items[i]));
+    if (field->type == OSF_FIELD_VALUE) {
+        if (((const osf_value *)member)->type == OSF_NULL)
+            return OSF_OK;
+        osf_json_write(&json, *(const osf_value *)member);
+    } else {
+        size_t count = field->type == OSF_FIELD_IDS ? ids->count : records->count;
+        if (count == 0)
+            return OSF_OK;
+        for (size_t i = 0; i < count; i++) {
+            osf_buffer_text(&json, i ? "," : "[");
+            if (field->type == OSF_FIELD_IDS)
+                osf_json_write(&json, osf_int(ids->items[i]));
+            else
+                osf_json_write_record(&json, field->items, records->items[i]);
+        }
+        osf_buffer_text(&json, "]");
     }
-    osf_buffer_text(&json, "]");
     *cell = osf_text(osf_buffer_finish(&json));
     return json.failed ? OSF_ENOMEM : OSF_OK;
 }
@@ -59,36 +75,38 @@ const osf_value *osf_sql_history_parameters(osf_arena *arena, osf_id instance, c
             *cell = osf_sql_time_or_null(*(const osf_time *)member);
         else if (type == OSF_FIELD_TEXT)
             *cell = osf_text(*(const char *const *)member);
-        else if (type == OSF_FIELD_IDS && ids_to_cell(arena, member, cell) != OSF_OK)
+        else if (type == OSF_FIELD_STATE)
+            *cell = osf_text(*(const osf_state *)member ? osf_state_name(*(const osf_state *)member) : NULL);
+        else if (to_json_cell(arena, &layout->fields[i], member, cell) != OSF_OK)
             return NULL;
     }
     return cells;
 }
 
-static osf_status take_ids(osf_arena *arena, osf_sql_cursor *cells, osf_ids *ids)
+/* The cell is read as the only member of a record, which checks it against its field. */
+static osf_status take_json(osf_arena *arena, osf_sql_cursor *cells, const osf_field *field, osf_history_row *row)
 {
     osf_span json = osf_sql_bytes(cells);
-    osf_value list;
 
     if (!json.data)
         return OSF_OK;
-    osf_status status = osf_json_read(arena, json, &list, NULL);
-    if (status != OSF_OK || list.type != OSF_LIST) {
-        cells->damaged = true;
-        return status == OSF_ENOMEM ? status : OSF_OK;
-    }
 
-    size_t count = osf_list_count(list.as.list);
-    int64_t *items = OSF_NEW_ARRAY(arena, int64_t, count);
-    if (!items)
+    const char *record = osf_arena_format(arena, "{\"%s\":%s}", field->name, json.data);
+    if (!record)
         return OSF_ENOMEM;
-    for (size_t i = 0; i < count; i++) {
-        osf_value item = osf_list_get(list.as.list, i);
-        cells->damaged |= item.type != OSF_INT;
-        items[i] = osf_value_int(item, 0);
-    }
-    *ids = (osf_ids){count, items};
-    return OSF_OK;
+
+    osf_status status =
+        osf_json_read_record(arena, osf_text(record).as.text, &(osf_layout){sizeof *row, 1, field}, row, NULL);
+    cells->damaged |= status != OSF_OK;
+    return status == OSF_ENOMEM ? status : OSF_OK;
+}
+
+static osf_state take_state(osf_sql_cursor *cells)
+{
+    if (cells->next->type != OSF_NULL)
+        return osf_sql_state(cells);
+    cells->next++;
+    return OSF_CREATED;
 }
 
 osf_status osf_sql_take_history(osf_arena *arena, osf_sql_cursor *cells, osf_history_row *row)
@@ -105,10 +123,12 @@ osf_status osf_sql_take_history(osf_arena *arena, osf_sql_cursor *cells, osf_his
             *(osf_time *)member = osf_sql_time(cells);
         else if (type == OSF_FIELD_TEXT)
             *(const char **)member = osf_sql_text_or_null(cells);
+        else if (type == OSF_FIELD_STATE)
+            *(osf_state *)member = take_state(cells);
         else
-            OSF_TRY(take_ids(arena, cells, member));
+            OSF_TRY(take_json(arena, cells, &layout->fields[i], row));
     }
-    cells->damaged |= row->kind == OSF_HISTORY_STEP && !row->activity;
+    cells->damaged |= !osf_history_row_is_whole(row);
     return OSF_OK;
 }
 
@@ -122,7 +142,8 @@ osf_status osf_sql_load_history(osf_store *base, const osf_history_range *range,
     OSF_TRY(osf_sql_read(store, store->select_history,
                          OSF_SQL_PARAMETERS(osf_int(range->instance), osf_int(range->before),
                                             osf_int(range->activity != NULL), osf_int(OSF_HISTORY_STEP),
-                                            osf_text(range->activity), osf_int(limit)),
+                                            osf_text(range->activity),
+                                            osf_int(range->kinds ? range->kinds : UINT32_MAX), osf_int(limit)),
                          &found, err));
     for (size_t i = 0; i < found.items.count; i++) {
         osf_sql_cursor cells = osf_sql_row(&found, i);

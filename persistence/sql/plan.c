@@ -2,11 +2,10 @@
 
 #include "lib/basics/arena.h"
 #include "lib/basics/json.h"
+#include "lib/basics/random.h"
 #include "lib/services/query_match.h"
 #include "persistence/sql/history.h"
 #include "persistence/sql/parts.h"
-
-#include <unistd.h>
 
 /* Indexed columns are set only when they change, because SQLite rewrites their entries either way. */
 #define UPDATE_INSTANCE \
@@ -238,9 +237,7 @@ osf_status osf_sql_plan_make(osf_sql_plan *plan, const osf_change_set *set, osf_
     const osf_receipt *receipt = set->receipt;
 
     *plan = (osf_sql_plan){.arena = set->scratch};
-    if (getentropy(&plan->commit_id, sizeof plan->commit_id) != 0)
-        return osf_fail(err, OSF_ESTORE, "the system gives no random numbers");
-    plan->commit_id &= INT64_MAX;
+    OSF_TRY(osf_random_id(&plan->commit_id, err));
     for (size_t i = 0; i < set->count; i++)
         OSF_TRY(plan_change(plan, set->changes[i]));
     if (!receipt)

@@ -55,7 +55,7 @@ static const char *const sources[] = {
     [OSF_ROWS_ENTRY] = " FROM osf_instance i WHERE ",
     [OSF_ROWS_STEP] = " FROM osf_step r WHERE ",
     [OSF_ROWS_TASK] = " FROM osf_task r WHERE ",
-    [OSF_ROWS_HISTORY] = " FROM osf_history r WHERE r.kind<>1 AND ",
+    [OSF_ROWS_HISTORY] = " FROM osf_history r WHERE r.kind IN (0,2) AND ",
 };
 
 typedef struct statement {

@@ -38,11 +38,11 @@ static const table tables[] = {
      .clustered = true,
      .indexes = {{"waits_for", ", is_group, instance"}}},
     {.name = "osf_history",
-     .columns = "instance $I NOT NULL",
+     .columns = "instance $I NOT NULL, feed $I DEFAULT 0",
      .more_columns = osf_history_layout,
      .key = "instance, sequence",
      .clustered = true,
-     .indexes = {{"caller", ", instance"}}},
+     .indexes = {{"caller", ", instance"}, {"feed", ", instance, sequence"}}},
     {.name = "osf_value",
      .columns = "instance $I NOT NULL, value_key $I NOT NULL, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "instance, value_key, part"},
@@ -93,7 +93,8 @@ static const char *field_type(const osf_sql_dialect *dialect, const osf_field *f
 {
     if (field->type == OSF_FIELD_INT || field->type == OSF_FIELD_TIME)
         return dialect->integer_type;
-    bool is_name = field->type == OSF_FIELD_TEXT && field->offset != offsetof(osf_history_row, comment);
+    bool is_name = field->type == OSF_FIELD_STATE ||
+                   (field->type == OSF_FIELD_TEXT && field->offset != offsetof(osf_history_row, comment));
     return is_name ? dialect->name_type : dialect->text_type;
 }
 

@@ -95,6 +95,7 @@ osf_status osf_sql_join(osf_store *base, void *handle, osf_store **joined, osf_e
     store->settings = parent->settings;
     store->add_history = parent->add_history;
     store->select_history = parent->select_history;
+    store->select_feed = parent->select_feed;
     return hand_out(store, adopt(store, handle, err), joined);
 }
 

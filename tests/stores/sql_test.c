@@ -125,8 +125,9 @@ static void a_damaged_row_is_an_error(void **state)
                      "osf_instance is damaged");
     }
     run_sql(&db, "UPDATE osf_history SET previous='[true]'");
-    assert_fails(store->type->load_history(store, &(osf_history_range){1, 9, NULL, 0}, test_arena(), &rows, &err),
-                 OSF_ESTORE, "instance 1 in the table osf_history");
+    assert_fails(
+        store->type->load_history(store, &(osf_history_range){.instance = 1, .before = 9}, test_arena(), &rows, &err),
+        OSF_ESTORE, "instance 1 in the table osf_history");
     run_sql(&db, "INSERT INTO osf_source VALUES ('leave',1,NULL,0,9,'short')");
     assert_fails(store->type->load_source(store, test_arena(), &(osf_source){.name = "leave"}, &err), OSF_ESTORE,
                  "osf_source is damaged");

@@ -43,7 +43,8 @@ static osf_array history(osf_id id, int64_t before, const char *activity, size_t
 {
     osf_array rows = {0};
 
-    assert_ok(store->type->load_history(store, &(osf_history_range){id, before, activity, limit}, arena, &rows, &err));
+    assert_ok(
+        store->type->load_history(store, &(osf_history_range){id, before, activity, limit, 0}, arena, &rows, &err));
     return rows;
 }
 

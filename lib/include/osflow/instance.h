@@ -105,6 +105,15 @@ typedef struct osf_comments {
     const osf_comment *const *items;
 } osf_comments;
 
+/** What one command made of a variable. */
+typedef struct osf_variable_change {
+    const char *name;
+    osf_value value;  /**< null if it was removed or is large */
+    int64_t size;     /**< in bytes, if it is too large for the history; otherwise 0 */
+    int64_t is_gone;  /**< 1 if it was removed */
+    int64_t is_local; /**< 1 if it is a token's or a task's own */
+} osf_variable_change;
+
 /** An instance at one revision. */
 typedef struct osf_snapshot {
     const osf_entry *entry;

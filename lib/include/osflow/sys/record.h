@@ -104,12 +104,19 @@ typedef struct osf_variable {
     const char *name;
     int64_t apart; /**< 0, or the key under which the store keeps the value apart; `value` is then null */
     osf_value value;
+
+    struct osf_tracked_change *change; /* the engine's own; not stored */
 } osf_variable;
 
 typedef enum osf_history_kind {
-    OSF_HISTORY_STEP,    /**< a stay at an activity ended */
-    OSF_HISTORY_COMMENT, /**< a command came with a comment and ended no step or task */
-    OSF_HISTORY_TASK     /**< a task ended: `token` is its id, `owner` its assignee and `action` its outcome */
+    OSF_HISTORY_STEP,        /**< a stay at an activity ended */
+    OSF_HISTORY_COMMENT,     /**< a comment that no other row took: on the task `token`, unless that is 0 */
+    OSF_HISTORY_TASK,        /**< a task ended: `token` is its id, `owner` its assignee and `action` its outcome */
+    OSF_HISTORY_START,       /**< the instance started; its entry says who did that */
+    OSF_HISTORY_STATE,       /**< it entered `state` */
+    OSF_HISTORY_VARIABLES,   /**< `changes` that no other row took */
+    OSF_HISTORY_TASK_CHANGE, /**< `action` was done to the open task `token`; `data` has what else it set */
+    OSF_HISTORY_ATTACHMENT /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
 } osf_history_kind;
 
 typedef struct osf_history_row {
@@ -126,10 +133,16 @@ typedef struct osf_history_row {
     osf_time due;
     osf_time ended;
     osf_ids previous;
-    const char *name; /**< of a task */
+    const char *name;  /**< of a task or attachment */
+    osf_state state;   /**< that the instance entered with this row; OSF_CREATED for none */
+    osf_array changes; /**< of osf_variable_change: what the row's command did to variables */
+    osf_value data;    /**< a map, or null */
 } osf_history_row;
 
 #define OSF_COMMENT_MAX 65535
+
+/** Whether a row from outside has what the engine relies on. */
+OSF_API bool osf_history_row_is_whole(const osf_history_row *row);
 
 /** The live state of an instance. */
 typedef struct osf_instance {
@@ -142,6 +155,8 @@ typedef struct osf_instance {
     osf_array tasks;       /**< of osf_task_record, by id */
     osf_array jobs;        /**< of osf_job_record, by id */
     osf_value data;        /**< a map of the language's own, or null */
+    int64_t since_step; /**< so many of its newest history rows are known not to be OSF_HISTORY_STEP */
+    osf_ids attachments; /**< the keys of their bytes, which are kept apart */
 } osf_instance;
 
 /** How a member of a record is held. */

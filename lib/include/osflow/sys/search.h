@@ -9,7 +9,7 @@ typedef enum osf_rows {
     OSF_ROWS_ENTRY,
     OSF_ROWS_STEP,   /**< tokens without OSF_TOKEN_HIDDEN */
     OSF_ROWS_TASK,   /**< open tasks, once for each user or group that they wait for, and at least once */
-    OSF_ROWS_HISTORY /**< all but OSF_HISTORY_COMMENT */
+    OSF_ROWS_HISTORY /**< OSF_HISTORY_STEP and OSF_HISTORY_TASK */
 } osf_rows;
 
 typedef enum osf_search_field {

@@ -57,7 +57,26 @@ typedef struct osf_history_range {
     int64_t before;       /**< only rows with a smaller sequence */
     const char *activity; /**< only OSF_HISTORY_STEP rows of this activity; NULL for all rows */
     size_t limit;         /**< 0 for no limit */
+    unsigned kinds;       /**< only rows whose OSF_KIND_BIT() is in this; 0 for all */
 } osf_history_range;
+
+#define OSF_KIND_BIT(kind) (1U << (kind))
+
+/**
+ * A stretch of the feed: the history rows of all instances, in an order that only grows at its end and keeps each
+ * instance's rows in sequence. A row gets its position, from 1, once it is committed and somebody reads the feed.
+ */
+typedef struct osf_feed_stretch {
+    int64_t feed;    /**< positive and random, so that positions in different stores are not confused */
+    int64_t last;    /**< the greatest position given so far */
+    osf_array items; /**< of osf_feed_item */
+} osf_feed_stretch;
+
+typedef struct osf_feed_item {
+    int64_t position;
+    osf_id instance;
+    osf_history_row row;
+} osf_feed_item;
 
 /** One version of a definition, as its bytes. */
 typedef struct osf_source {
@@ -225,6 +244,10 @@ struct osf_store_class {
      */
     osf_status (*find_jobs)(osf_store *store, const osf_queue_entry *after, size_t limit, osf_arena *arena,
                             osf_array *entries, osf_error **err);
+
+    /** Optional. Fill `stretch`, which comes empty, with the `limit` rows after a position, or all that there are. */
+    osf_status (*read_feed)(osf_store *store, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
+                            osf_error **err);
 };
 
 #endif
