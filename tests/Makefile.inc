@@ -90,6 +90,10 @@ check_PROGRAMS += tests/jobs/mail_test
 endif
 EXTRA_DIST += tests/jobs/fixture.h tests/jobs/mail_server.py
 check_PROGRAMS += tests/records/images_test
+check_PROGRAMS += tests/services/history_test
+tests_services_history_test_SOURCES = tests/services/history_test.c tests/stores/fixture.c tests/stores/fixture.h
+check_PROGRAMS += tests/services/tasks_test
+tests_services_tasks_test_SOURCES = tests/services/tasks_test.c tests/stores/fixture.c tests/stores/fixture.h
 check_PROGRAMS += tests/transfer/import_test
 check_PROGRAMS += tests/transfer/transfer_test
 EXTRA_DIST += tests/transfer/osworkflow.sql

@@ -4,6 +4,7 @@ tools_osflow_SOURCES = \
 	tools/arguments.c \
 	tools/batch.c \
 	tools/check.c \
+	tools/content.c \
 	tools/deploy.c \
 	tools/graph.c \
 	tools/data.c \

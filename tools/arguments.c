@@ -130,6 +130,7 @@ static osf_status read_member(osp_invocation *invocation, const osf_parameter *p
         break;
     case OSF_PARAMETER_TEXT:
     case OSF_PARAMETER_TIME:
+    case OSF_PARAMETER_BYTES:
         break;
     }
     return set_once(invocation->members, parameter->name, fits ? guess : osf_text(text), err);

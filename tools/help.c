@@ -43,12 +43,15 @@ static osf_status print_overview(osf_arena *arena)
 static const char *spelling(osf_arena *arena, const osf_parameter *parameter)
 {
     static const char *const values[] = {
-        [OSF_PARAMETER_TEXT] = " TEXT",  [OSF_PARAMETER_INTEGER] = " N", [OSF_PARAMETER_ID_OR_NAME] = " ID|NAME",
-        [OSF_PARAMETER_BOOLEAN] = "",    [OSF_PARAMETER_TIME] = " TIME", [OSF_PARAMETER_TEXTS] = " A,B",
-        [OSF_PARAMETER_OBJECT] = " JSON"};
+        [OSF_PARAMETER_TEXT] = " TEXT",   [OSF_PARAMETER_INTEGER] = " N", [OSF_PARAMETER_ID_OR_NAME] = " ID|NAME",
+        [OSF_PARAMETER_BOOLEAN] = "",     [OSF_PARAMETER_TIME] = " TIME", [OSF_PARAMETER_TEXTS] = " A,B",
+        [OSF_PARAMETER_OBJECT] = " JSON", [OSF_PARAMETER_BYTES] = " FILE"};
 
     if (!parameter->positional)
         return osf_arena_format(arena, "--%s%s", parameter->name, values[parameter->type]);
+
+    if (parameter->type == OSF_PARAMETER_BYTES)
+        return "FILE";
 
     char *text = osf_arena_format(arena, "%s%s", parameter->name, parameter->type == OSF_PARAMETER_TEXTS ? "..." : "");
     for (char *c = text; c && *c; c++)

@@ -50,6 +50,10 @@ osf_status osp_configure(osp_invocation *invocation, osf_error **err);
 /* Fill `invocation` from the words after the program's name, which end with NULL. */
 osf_status osp_read_arguments(osp_invocation *invocation, char *const *words, osf_error **err);
 
+/* Replace each path that is given for bytes by the file's content; "-" is the standard input. */
+osf_status osp_load_content(osp_invocation *invocation, osf_error **err);
+osf_status osp_print_content(osf_span content, osf_error **err);
+
 /* The help of `verb`, or of the program for NULL. */
 osf_status osp_print_help(osf_arena *arena, const osf_operation *verb);
 

@@ -79,11 +79,14 @@ static osf_status run_operation(osp_invocation *invocation, osf_error **err)
     osf_map *reply;
 
     OSF_TRY(osp_configure(invocation, err));
+    OSF_TRY(osp_load_content(invocation, err));
     OSF_TRY(osf_operation_run(verb, invocation->configuration, invocation->members, invocation->arena, &reply, err));
     if (verb->changes && !osf_configuration_is_durable(invocation->configuration))
         osp_print_line(stderr, "osflow: the store is in memory, so nothing will be kept; `osflow init` sets up SQLite");
     if (invocation->json)
         return osp_print_json(invocation->arena, reply);
+    if (osf_map_get(reply, "content").type == OSF_BYTES)
+        return osp_print_content(osf_map_get(reply, "content").as.bytes, err);
 
     osf_id id =
         osf_value_int(osf_map_get(osf_map_has(invocation->members, "id") ? invocation->members : reply, "id"), 0);

@@ -184,6 +184,7 @@ const osf_language osf_jpdl4_language = {
     .start = start,
     .signal = deliver,
     .complete = j4_complete,
+    .task_assigned = j4_task_assigned,
     .run_job = run_job,
     .actions = list_actions,
 };

@@ -148,5 +148,6 @@ osf_status j4_permits(osf_context *context, const osf_transition *transition, bo
 osf_status j4_perform(osf_context *context, osf_token *token, const osf_transition *arrival);
 
 osf_status j4_complete(osf_context *context, osf_task_record *task, const osf_signal *signal);
+osf_status j4_task_assigned(osf_context *context, osf_task_record *task);
 
 #endif

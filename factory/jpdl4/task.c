@@ -134,6 +134,13 @@ static osf_status signal_task(osf_context *context, osf_token *token, const osf_
 
 const osf_behaviour j4_task = {.kind = "task", .execute = open_task, .signal = signal_task};
 
+osf_status j4_task_assigned(osf_context *context, osf_task_record *task)
+{
+    osf_token *token = context->token;
+
+    return token ? j4_fire(context, token, token->at, "assign", NULL) : OSF_OK;
+}
+
 osf_status j4_complete(osf_context *context, osf_task_record *task, const osf_signal *signal)
 {
     osf_token *token = context->token;

@@ -7,18 +7,6 @@
 #include "lib/kernel/tokens.h"
 #include "lib/kernel/variables.h"
 
-/* A result of `size` bytes that `command` has filled in; NULL on failure. */
-static void *read_result(osf_workflow *workflow, osf_command command, size_t size, osf_status *status, osf_error **err)
-{
-    osf_error_begin(err);
-    if (!(command.data = osf_result_new(size)))
-        *status = osf_error_end(err, OSF_ENOMEM);
-    else if ((*status = osf_command_read(workflow, &command, command.data, err)) == OSF_OK)
-        return command.data;
-    osf_free(command.data);
-    return NULL;
-}
-
 static osf_status test_start(osf_context *context, const osf_command *command)
 {
     const osf_language *language = context->process->definition->language;
@@ -54,8 +42,8 @@ osf_status osf_workflow_available_actions(osf_workflow *workflow, osf_id id, con
 {
     osf_status status;
 
-    *actions = read_result(workflow, (osf_command){.run = list_actions, .inputs = inputs, .id = id}, sizeof **actions,
-                           &status, err);
+    *actions = osf_command_result(workflow, (osf_command){.run = list_actions, .inputs = inputs, .id = id},
+                                  sizeof **actions, &status, err);
     return status;
 }
 
@@ -74,8 +62,8 @@ osf_status osf_workflow_permissions(osf_workflow *workflow, osf_id id, const osf
 {
     osf_status status;
 
-    *permissions = read_result(workflow, (osf_command){.run = list_permissions, .inputs = inputs, .id = id},
-                               sizeof **permissions, &status, err);
+    *permissions = osf_command_result(workflow, (osf_command){.run = list_permissions, .inputs = inputs, .id = id},
+                                      sizeof **permissions, &status, err);
     return status;
 }
 
@@ -89,7 +77,7 @@ osf_status osf_workflow_entry(osf_workflow *workflow, osf_id id, osf_entry **ent
 {
     osf_status status;
 
-    *entry = read_result(workflow, (osf_command){.run = copy_entry, .id = id}, sizeof **entry, &status, err);
+    *entry = osf_command_result(workflow, (osf_command){.run = copy_entry, .id = id}, sizeof **entry, &status, err);
     return status;
 }
 
@@ -123,7 +111,8 @@ osf_status osf_workflow_current_steps(osf_workflow *workflow, osf_id id, osf_ste
 {
     osf_status status;
 
-    *steps = read_result(workflow, (osf_command){.run = list_current_steps, .id = id}, sizeof **steps, &status, err);
+    *steps =
+        osf_command_result(workflow, (osf_command){.run = list_current_steps, .id = id}, sizeof **steps, &status, err);
     return status;
 }
 
@@ -152,8 +141,8 @@ osf_status osf_workflow_history_steps(osf_workflow *workflow, osf_id id, int64_t
     osf_history_range page = {.before = before, .limit = limit, .kinds = OSF_KIND_BIT(OSF_HISTORY_STEP)};
     osf_status status;
 
-    *steps = read_result(workflow, (osf_command){.run = list_history_steps, .id = id, .argument = &page},
-                         sizeof **steps, &status, err);
+    *steps = osf_command_result(workflow, (osf_command){.run = list_history_steps, .id = id, .argument = &page},
+                                sizeof **steps, &status, err);
     return status;
 }
 
@@ -168,26 +157,9 @@ osf_status osf_workflow_variable(osf_workflow *workflow, osf_id id, const char *
 {
     osf_status status;
 
-    *value = read_result(workflow, (osf_command){.run = copy_variable, .id = id, .argument = name}, sizeof **value,
-                         &status, err);
+    *value = osf_command_result(workflow, (osf_command){.run = copy_variable, .id = id, .argument = name},
+                                sizeof **value, &status, err);
     return status;
-}
-
-static osf_status view_comments(osf_context *context, osf_array rows, osf_comments *comments)
-{
-    osf_array views = {0};
-
-    OSF_EACH (const osf_history_row, row, rows) {
-        if (!row->comment)
-            continue;
-        osf_comment *comment = OSF_NEW(context->arena, osf_comment);
-        if (!comment)
-            return OSF_ENOMEM;
-        *comment = (osf_comment){row->comment, row->caller, row->ended};
-        OSF_TRY(osf_array_add(&views, context->arena, comment));
-    }
-    *comments = (osf_comments){views.count, (const osf_comment *const *)views.items};
-    return OSF_OK;
 }
 
 static osf_status view_work(osf_context *context, osf_snapshot *snapshot)
@@ -229,14 +201,15 @@ static osf_status take_snapshot(osf_context *context, const osf_command *command
     OSF_TRY(osf_history_read(context, (osf_history_range){0}, &rows));
     OSF_TRY(view_ended_steps(context, rows, &ended));
     snapshot->history = as_steps(ended);
-    return view_comments(context, rows, &snapshot->comments);
+    return osf_history_comments(context, rows, &snapshot->comments);
 }
 
 osf_status osf_workflow_snapshot(osf_workflow *workflow, osf_id id, osf_snapshot **snapshot, osf_error **err)
 {
     osf_status status;
 
-    *snapshot = read_result(workflow, (osf_command){.run = take_snapshot, .id = id}, sizeof **snapshot, &status, err);
+    *snapshot =
+        osf_command_result(workflow, (osf_command){.run = take_snapshot, .id = id}, sizeof **snapshot, &status, err);
     return status;
 }
 
@@ -251,7 +224,7 @@ osf_status osf_workflow_descriptor(osf_workflow *workflow, const char *name, osf
 {
     osf_status status;
 
-    *descriptor = read_result(workflow, (osf_command){.run = copy_descriptor, .workflow = name ? name : ""},
-                              sizeof **descriptor, &status, err);
+    *descriptor = osf_command_result(workflow, (osf_command){.run = copy_descriptor, .workflow = name ? name : ""},
+                                     sizeof **descriptor, &status, err);
     return status;
 }

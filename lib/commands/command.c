@@ -362,3 +362,14 @@ osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *
 {
     return run_command(workflow, command, false, result, err);
 }
+
+void *osf_command_result(osf_workflow *workflow, osf_command command, size_t size, osf_status *status, osf_error **err)
+{
+    osf_error_begin(err);
+    if (!(command.data = osf_result_new(size)))
+        *status = osf_error_end(err, OSF_ENOMEM);
+    else if ((*status = osf_command_read(workflow, &command, command.data, err)) == OSF_OK)
+        return command.data;
+    osf_free(command.data);
+    return NULL;
+}

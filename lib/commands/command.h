@@ -33,4 +33,7 @@ osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_
  */
 osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *result, osf_error **err);
 
+/* Such a read into a new result of `size` bytes, which is the command's `data`; NULL on failure. */
+void *osf_command_result(osf_workflow *workflow, osf_command command, size_t size, osf_status *status, osf_error **err);
+
 #endif

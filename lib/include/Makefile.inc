@@ -8,11 +8,13 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/delegation.h \
 	lib/include/osflow/deployment.h \
 	lib/include/osflow/handler.h \
+	lib/include/osflow/history.h \
 	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \
 	lib/include/osflow/job.h \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \
+	lib/include/osflow/task.h \
 	lib/include/osflow/query.h \
 	lib/include/osflow/transfer.h \
 	lib/include/osflow/value.h \

@@ -166,3 +166,20 @@ const osf_step *osf_context_ended_step(osf_context *context, int step_id, int64_
         osf_context_note(context, OSF_ENOMEM);
     return key ? osf_history_find(context, key, before) : NULL;
 }
+
+osf_status osf_history_comments(osf_context *context, osf_array rows, osf_comments *comments)
+{
+    osf_array views = {0};
+
+    OSF_EACH (const osf_history_row, row, rows) {
+        if (!row->comment)
+            continue;
+        osf_comment *comment = OSF_NEW(context->arena, osf_comment);
+        if (!comment)
+            return OSF_ENOMEM;
+        *comment = (osf_comment){row->comment, row->caller, row->ended};
+        OSF_TRY(osf_array_add(&views, context->arena, comment));
+    }
+    *comments = (osf_comments){views.count, (const osf_comment *const *)views.items};
+    return OSF_OK;
+}

@@ -19,4 +19,7 @@ const osf_step *osf_history_view(osf_context *context, const osf_history_row *ro
 /* The newest ended stay at the activity `key`, before that sequence unless it is 0; or NULL. */
 const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before);
 
+/* The comments that `rows` hold, in their order. */
+osf_status osf_history_comments(osf_context *context, osf_array rows, osf_comments *comments);
+
 #endif

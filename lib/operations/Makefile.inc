@@ -12,3 +12,4 @@ libcore_la_SOURCES += \
 	lib/operations/reply.c \
 	lib/operations/table.c \
 	lib/operations/viewing.c
+libcore_la_SOURCES += lib/operations/history.c lib/operations/tasks.c

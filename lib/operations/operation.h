@@ -16,6 +16,8 @@ extern const osf_operation osf_query_operations[];
 extern const osf_operation osf_identity_operations[];
 extern const osf_operation osf_deployment_operations[];
 extern const osf_operation osf_job_operations[];
+extern const osf_operation osf_task_operations[];
+extern const osf_operation osf_history_operations[];
 extern const osf_operation osf_definition_operations[];
 extern const osf_operation osf_diagram_operations[];
 
@@ -34,6 +36,10 @@ extern const osf_parameter osf_as_parameter, osf_groups_parameter, osf_inputs_pa
 extern const osf_parameter osf_comment_parameter, osf_idempotency_key_parameter, osf_revision_parameter;
 extern const osf_parameter osf_business_key_parameter;
 extern const osf_parameter osf_after_parameter, osf_limit_parameter;
+
+/* Of a page of history. */
+extern const osf_parameter osf_before_parameter, osf_page_size_parameter;
+enum { OSF_USUAL_PAGE = 100 };
 
 /* The `parameters` of a row: those given, then those that every request, or every change, may carry. */
 #define OSF_CALLER_PARAMETERS &osf_as_parameter, &osf_groups_parameter, &osf_inputs_parameter
@@ -91,6 +97,9 @@ void osf_reply_map(osf_request *request, osf_map *into, const char *name, const 
 
 void osf_reply_names(osf_request *request, osf_map *into, const char *name, const osf_names *names);
 void osf_reply_actions(osf_request *request, osf_map *into, const char *name, const osf_actions *actions);
+
+/* As the reply's "comments". */
+void osf_reply_comments(osf_request *request, const osf_comments *comments);
 
 /* The members that describe an instance as a whole. */
 void osf_reply_entry(osf_request *request, osf_map *into, const osf_entry *entry);

@@ -82,6 +82,8 @@ static const char *wanted_type(osf_parameter_type type, osf_value value)
                    : "a time such as 2027-01-04 or 2027-01-04T09:30+08:00";
     case OSF_PARAMETER_TEXTS:
         return is_list_of_text(value) ? NULL : "a list of text";
+    case OSF_PARAMETER_BYTES:
+        return value.type == OSF_BYTES || value.type == OSF_TEXT ? NULL : "bytes or text";
     case OSF_PARAMETER_OBJECT:
         return value.type == OSF_MAP ? NULL : "an object";
     }

@@ -94,3 +94,15 @@ void osf_reply_entry(osf_request *request, osf_map *into, const osf_entry *entry
     osf_reply_put(request, into, "parent", entry->parent ? osf_int(entry->parent) : osf_null());
     osf_reply_put(request, into, "outcome", osf_text(entry->outcome));
 }
+
+void osf_reply_comments(osf_request *request, const osf_comments *comments)
+{
+    osf_list *list = osf_reply_list(request, request->reply, "comments");
+
+    for (size_t i = 0; i < comments->count; i++) {
+        osf_map *row = osf_reply_row(request, list);
+        osf_reply_time(request, row, "time", comments->items[i]->time);
+        osf_reply_put(request, row, "caller", osf_text(comments->items[i]->caller));
+        osf_reply_put(request, row, "text", osf_text(comments->items[i]->text));
+    }
+}

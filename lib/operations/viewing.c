@@ -1,7 +1,7 @@
 /* The operations that read one instance. */
 #include "lib/operations/operation.h"
 
-enum { USUAL_PAGE = 100, LARGEST_PAGE = 10000 };
+#include <osflow/history.h>
 
 osf_map *osf_reply_stay(osf_request *request, osf_list *list, const osf_step *step)
 {
@@ -30,18 +30,6 @@ static void put_history(osf_request *request, const osf_step *const *steps, size
         osf_reply_put(request, row, "caller", osf_text(steps[i]->caller));
         osf_reply_time(request, row, "ended", steps[i]->ended);
         osf_reply_put(request, row, "comment", osf_text(steps[i]->comment));
-    }
-}
-
-static void put_comments(osf_request *request, const osf_comments *comments)
-{
-    osf_list *list = osf_reply_list(request, request->reply, "comments");
-
-    for (size_t i = 0; i < comments->count; i++) {
-        osf_map *row = osf_reply_row(request, list);
-        osf_reply_time(request, row, "time", comments->items[i]->time);
-        osf_reply_put(request, row, "caller", osf_text(comments->items[i]->caller));
-        osf_reply_put(request, row, "text", osf_text(comments->items[i]->text));
     }
 }
 
@@ -97,7 +85,7 @@ static osf_status show(osf_request *request, osf_error **err)
         osf_reply_stay(request, steps, snapshot->steps.items[i]);
     put_work(request, snapshot);
     put_history(request, snapshot->history.items, snapshot->history.count);
-    put_comments(request, &snapshot->comments);
+    osf_reply_comments(request, &snapshot->comments);
     osf_reply_map(request, request->reply, "variables", snapshot->variables);
     osf_free(snapshot);
     return OSF_OK;
@@ -105,7 +93,7 @@ static osf_status show(osf_request *request, osf_error **err)
 
 static osf_status history(osf_request *request, osf_error **err)
 {
-    size_t limit = (size_t)osf_request_int(request, "limit", USUAL_PAGE);
+    size_t limit = (size_t)osf_request_int(request, "limit", OSF_USUAL_PAGE);
     osf_steps *steps;
 
     /* One more than asked for tells whether another page follows. */
@@ -130,17 +118,17 @@ static osf_status permissions(osf_request *request, osf_error **err)
     return OSF_OK;
 }
 
-static const osf_parameter page_start = {.name = "before",
-                                         .summary = "where to go on: the next-before of the last page",
-                                         .type = OSF_PARAMETER_INTEGER,
-                                         .least = 1,
-                                         .most = INT64_MAX};
+const osf_parameter osf_before_parameter = {.name = "before",
+                                            .summary = "where to go on: the next-before of the last page",
+                                            .type = OSF_PARAMETER_INTEGER,
+                                            .least = 1,
+                                            .most = INT64_MAX};
 
-static const osf_parameter page_size = {.name = "limit",
-                                        .summary = "the most rows in the page; 100 unless given",
-                                        .type = OSF_PARAMETER_INTEGER,
-                                        .least = 1,
-                                        .most = LARGEST_PAGE};
+const osf_parameter osf_page_size_parameter = {.name = "limit",
+                                               .summary = "the most rows in the page; 100 unless given",
+                                               .type = OSF_PARAMETER_INTEGER,
+                                               .least = 1,
+                                               .most = OSF_TIMELINE_PAGE_MAX};
 
 #define HISTORY_DETAILS "history.step", "history.started", "history.due", "history.sequence", "history.action"
 
@@ -158,7 +146,7 @@ const osf_operation osf_viewing_operations[] = {
     {
         .name = "history",
         .summary = "list the ended steps of an instance, newest first",
-        .parameters = OSF_PARAMETERS(&osf_id_parameter, &page_start, &page_size),
+        .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_before_parameter, &osf_page_size_parameter),
         .result = "history, next-before",
         .details = OSF_WORDS(HISTORY_DETAILS),
         .access = OSF_ACCESS_PARTICIPANT,

@@ -1,4 +1,3 @@
-#include <osflow/instance.h>
 #include <osflow/sys/record.h>
 #include <osflow/sys/support.h>
 

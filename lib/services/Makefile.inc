@@ -35,3 +35,10 @@ libcore_la_SOURCES += lib/services/webhook.c
 libcore_la_SOURCES += lib/services/webhook.h
 libcore_la_SOURCES += lib/services/zone.c
 libcore_la_SOURCES += lib/services/zone.h
+libcore_la_SOURCES += \
+	lib/services/attachment.c lib/services/attachment.h \
+	lib/services/feed.c \
+	lib/services/history.c lib/services/history.h \
+	lib/services/task_access.c lib/services/task_access.h \
+	lib/services/task_changes.c \
+	lib/services/task_details.c

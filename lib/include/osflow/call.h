@@ -30,9 +30,10 @@ typedef enum osf_parameter_type {
     OSF_PARAMETER_INTEGER,
     OSF_PARAMETER_ID_OR_NAME, /**< an integer or text */
     OSF_PARAMETER_BOOLEAN,
-    OSF_PARAMETER_TIME,  /**< ISO 8601 text: a date, or a date and time with its offset */
-    OSF_PARAMETER_TEXTS, /**< a list of text */
-    OSF_PARAMETER_OBJECT /**< a map of any values */
+    OSF_PARAMETER_TIME,   /**< ISO 8601 text: a date, or a date and time with its offset */
+    OSF_PARAMETER_TEXTS,  /**< a list of text */
+    OSF_PARAMETER_OBJECT, /**< a map of any values */
+    OSF_PARAMETER_BYTES   /**< {"$bytes":"00ff"}, or text for its UTF-8 */
 } osf_parameter_type;
 
 typedef struct osf_parameter {

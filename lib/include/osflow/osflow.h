@@ -10,11 +10,13 @@
 #include <osflow/deployment.h>
 #include <osflow/diagram.h>
 #include <osflow/handler.h>
+#include <osflow/history.h>
 #include <osflow/identity.h>
 #include <osflow/instance.h>
 #include <osflow/job.h>
 #include <osflow/listener.h>
 #include <osflow/query.h>
+#include <osflow/task.h>
 #include <osflow/transfer.h>
 #include <osflow/value.h>
 #include <osflow/workflow.h>

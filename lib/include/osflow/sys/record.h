@@ -116,7 +116,7 @@ typedef enum osf_history_kind {
     OSF_HISTORY_STATE,       /**< it entered `state` */
     OSF_HISTORY_VARIABLES,   /**< `changes` that no other row took */
     OSF_HISTORY_TASK_CHANGE, /**< `action` was done to the open task `token`; `data` has what else it set */
-    OSF_HISTORY_ATTACHMENT /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
+    OSF_HISTORY_ATTACHMENT   /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
 } osf_history_kind;
 
 typedef struct osf_history_row {
@@ -155,8 +155,8 @@ typedef struct osf_instance {
     osf_array tasks;       /**< of osf_task_record, by id */
     osf_array jobs;        /**< of osf_job_record, by id */
     osf_value data;        /**< a map of the language's own, or null */
-    int64_t since_step; /**< so many of its newest history rows are known not to be OSF_HISTORY_STEP */
-    osf_ids attachments; /**< the keys of their bytes, which are kept apart */
+    int64_t since_step;    /**< so many of its newest history rows are known not to be OSF_HISTORY_STEP */
+    osf_ids attachments;   /**< the keys of their bytes, which are kept apart */
 } osf_instance;
 
 /** How a member of a record is held. */

@@ -1,0 +1,33 @@
+/* Finding the task that a request means, and who may do what to it. */
+#ifndef OSF_SERVICES_TASK_ACCESS_H
+#define OSF_SERVICES_TASK_ACCESS_H
+
+#include "lib/commands/command.h"
+
+#include <osflow/task.h>
+
+/* An open task, or a current step that serves as one. */
+typedef struct osf_work {
+    osf_task_record *task; /* for a step, a stand-in that nothing stores */
+    osf_token *step;       /* or NULL */
+} osf_work;
+
+/* OSF_OK, or the status with which the caller is refused. It does not fail the command by that. */
+typedef osf_status (*osf_work_rule)(osf_context *context, osf_work work);
+
+/* A command about `task`. Its signal's `name`, `token` and `id` are left to tell requests apart. */
+osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref task, const osf_inputs *inputs);
+
+/* The work that `command` means and `rule`, which may be NULL, allows. Its verb words the refusal. */
+osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work);
+
+bool osf_work_is_assigned(const osf_context *context, osf_work work);
+bool osf_work_is_offered(osf_context *context, osf_work work);
+
+/* Fail with OSF_EFORBIDDEN unless the caller takes part in the instance. */
+osf_status osf_require_participant(osf_context *context);
+
+/* For a participant's comment or attachment: the task that `command` names, or NULL if it names none. */
+osf_status osf_choose_subject(osf_context *context, const osf_command *command, const osf_task_record **task);
+
+#endif

@@ -1,0 +1,220 @@
+/* Claiming, releasing, reassigning and updating open tasks. */
+#include "lib/basics/error.h"
+#include "lib/basics/text.h"
+#include "lib/kernel/history.h"
+#include "lib/kernel/tasks.h"
+#include "lib/kernel/tokens.h"
+#include "lib/services/task_access.h"
+
+#include <inttypes.h>
+
+static const osf_time LAST_DUE_DATE = 253402300799999;
+
+static osf_status may_claim(osf_context *context, osf_work work)
+{
+    if (osf_work_is_assigned(context, work))
+        return OSF_OK;
+    if (!osf_work_is_offered(context, work))
+        return OSF_EFORBIDDEN;
+    return work.task->assignee ? OSF_ECONFLICT : OSF_OK;
+}
+
+static osf_status may_change(osf_context *context, osf_work work)
+{
+    return osf_work_is_assigned(context, work) ? OSF_OK : OSF_EFORBIDDEN;
+}
+
+static osf_status choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
+{
+    const osf_entry *entry = osf_context_entry(context);
+    bool has_leftovers = entry->state == OSF_COMPLETED && context->process->instance.tasks.count > 0;
+
+    if (entry->state == OSF_ACTIVATED || has_leftovers)
+        return osf_work_choose(context, command, rule, work);
+    osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so its tasks cannot change", entry->id,
+                     osf_state_name(entry->state));
+    return OSF_ESTATE;
+}
+
+static osf_status record(osf_context *context, const osf_command *command, const osf_task_record *task,
+                         osf_value details)
+{
+    return osf_history_note(context, &(osf_history_row){.kind = OSF_HISTORY_TASK_CHANGE,
+                                                        .token = task->id,
+                                                        .activity = task->activity,
+                                                        .name = task->name,
+                                                        .action = command->verb,
+                                                        .owner = task->assignee,
+                                                        .due = task->due,
+                                                        .data = details});
+}
+
+static osf_status give(osf_context *context, const osf_command *command, osf_work work, const char *assignee)
+{
+    const osf_language *language = context->process->definition->language;
+    const char *present = work.task->assignee;
+
+    if (present && assignee ? osf_text_equal(present, assignee) : present == assignee)
+        return OSF_OK;
+    OSF_TRY(osf_task_assign(context, work.task, assignee));
+    OSF_TRY(record(context, command, work.task, osf_null()));
+    if (work.step) {
+        work.step->owner = work.task->assignee;
+        work.step->view = NULL;
+    }
+    if (work.step || !language->task_assigned)
+        return OSF_OK;
+    context->task = work.task;
+    context->token = osf_token_find(context, work.task->token);
+    return language->task_assigned(context, work.task);
+}
+
+static osf_status claim(osf_context *context, const osf_command *command)
+{
+    osf_work work;
+
+    if (!context->caller->name)
+        return osf_context_fail(context, OSF_EARGUMENT, "a claim needs a caller; the application assigns instead");
+    OSF_TRY(choose(context, command, may_claim, &work));
+    return give(context, command, work, context->caller->name);
+}
+
+osf_status osf_workflow_claim_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs, osf_error **err)
+{
+    osf_command command = osf_task_command("claim", claim, task, inputs);
+
+    return osf_command_change(workflow, &command, err);
+}
+
+/* A step has no list of candidates, so only the caller can be tried. */
+static bool can_be_claimed(osf_context *context, osf_work work)
+{
+    if (work.step)
+        return osf_work_is_offered(context, work);
+    return (work.task->users.type == OSF_LIST && work.task->users.as.list->count > 0) ||
+           (work.task->groups.type == OSF_LIST && work.task->groups.as.list->count > 0);
+}
+
+static osf_status release(osf_context *context, const osf_command *command)
+{
+    osf_work work;
+
+    OSF_TRY(choose(context, command, may_change, &work));
+    OSF_TRY(give(context, command, work, NULL));
+    if (!context->caller->name || can_be_claimed(context, work))
+        return OSF_OK;
+    return osf_context_fail(context, OSF_EACTION, "task %" PRId64 " has no candidates to go back to; assign it instead",
+                            work.task->id);
+}
+
+osf_status osf_workflow_release_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
+                                     osf_error **err)
+{
+    osf_command command = osf_task_command("release", release, task, inputs);
+
+    return osf_command_change(workflow, &command, err);
+}
+
+static osf_status assign(osf_context *context, const osf_command *command)
+{
+    osf_work work;
+
+    OSF_TRY(choose(context, command, may_change, &work));
+    return give(context, command, work, command->signal.name);
+}
+
+osf_status osf_workflow_assign_task(osf_workflow *workflow, osf_task_ref task, const char *assignee,
+                                    const osf_inputs *inputs, osf_error **err)
+{
+    osf_command command = osf_task_command("assign", assign, task, inputs);
+
+    if (!assignee || !*assignee)
+        return osf_fail(err, OSF_EARGUMENT, "the assignee is missing; release the task to leave it with nobody");
+    command.signal.name = assignee;
+    return osf_command_change(workflow, &command, err);
+}
+
+static osf_status set_candidates(osf_context *context, osf_value *candidates, osf_value names)
+{
+    if (names.type != OSF_LIST)
+        return OSF_OK;
+    *candidates = osf_null();
+    for (uint32_t i = 0; i < names.as.list->count; i++)
+        OSF_TRY(osf_task_offer(context, candidates, osf_value_text(names.as.list->items[i])));
+    return OSF_OK;
+}
+
+/* The argument is the map that describe() makes. */
+static osf_status update(osf_context *context, const osf_command *command)
+{
+    osf_map *wanted = (osf_map *)command->argument;
+    const osf_value *due = osf_map_find(wanted, "due");
+    osf_work work;
+
+    OSF_TRY(choose(context, command, may_change, &work));
+    if (work.step && (!due || wanted->count > 1))
+        return osf_context_fail(context, OSF_EACTION,
+                                "a step has a due date, but no priority and no list of candidates");
+    if (due)
+        work.task->due = due->type == OSF_TIME ? due->as.time : 0;
+    if (work.step)
+        work.step->due = work.task->due;
+    work.task->priority = osf_value_int(osf_map_get(wanted, "priority"), work.task->priority);
+    OSF_TRY(set_candidates(context, &work.task->users, osf_map_get(wanted, "candidate-users")));
+    OSF_TRY(set_candidates(context, &work.task->groups, osf_map_get(wanted, "candidate-groups")));
+    return record(context, command, work.task, osf_map_value(wanted));
+}
+
+static osf_status describe_names(osf_map *wanted, const char *key, const osf_names *names, osf_error **err)
+{
+    if (!names)
+        return OSF_OK;
+    if (names->count > OSF_CANDIDATES_MAX)
+        return osf_fail(err, OSF_ELIMIT, "a task can be given %d %s at most", OSF_CANDIDATES_MAX, key);
+
+    osf_list *list = osf_list_new(wanted->arena);
+    for (size_t i = 0; list && i < names->count; i++)
+        OSF_TRY(osf_list_push(list, osf_text(names->items[i])));
+    return list ? osf_map_put(wanted, key, osf_list_value(list)) : OSF_ENOMEM;
+}
+
+static osf_status describe(osf_map *wanted, const osf_task_update *changes, osf_error **err)
+{
+    const osf_time *due = changes->due;
+
+    if (due && (*due < 0 || *due > LAST_DUE_DATE))
+        return osf_fail(err, OSF_EARGUMENT, "a due date lies between the years 1970 and 9999");
+    if (due)
+        OSF_TRY(osf_map_put(wanted, "due", *due ? (osf_value){OSF_TIME, {.time = *due}} : osf_null()));
+    if (changes->priority)
+        OSF_TRY(osf_map_put(wanted, "priority", osf_int(*changes->priority)));
+    OSF_TRY(describe_names(wanted, "candidate-users", changes->candidate_users, err));
+    OSF_TRY(describe_names(wanted, "candidate-groups", changes->candidate_groups, err));
+    return wanted->count > 0 ? OSF_OK : osf_fail(err, OSF_EARGUMENT, "give a priority, a due date or candidates");
+}
+
+static osf_status run_update(osf_workflow *workflow, osf_command *command, const osf_task_update *changes,
+                             osf_arena *arena, osf_error **err)
+{
+    osf_map wanted = {.arena = arena};
+    osf_command described = *command;
+    osf_span image;
+
+    OSF_TRY(describe(&wanted, changes, err));
+    OSF_TRY(osf_value_pack(arena, osf_map_value(&wanted), &image));
+    described.argument = &wanted;
+    described.signal.id = (int)osf_text_hash(image.data, image.size);
+    return osf_command_change(workflow, &described, err);
+}
+
+osf_status osf_workflow_update_task(osf_workflow *workflow, osf_task_ref task, const osf_task_update *changes,
+                                    const osf_inputs *inputs, osf_error **err)
+{
+    osf_command command = osf_task_command("update", update, task, inputs);
+    osf_arena arena = {0};
+
+    osf_error_begin(err);
+    osf_status status = run_update(workflow, &command, changes ? changes : &(osf_task_update){0}, &arena, err);
+    osf_arena_release(&arena);
+    return osf_error_end(err, status);
+}
