@@ -138,7 +138,7 @@ osf_status j4_task_assigned(osf_context *context, osf_task_record *task)
 {
     osf_token *token = context->token;
 
-    return token ? j4_fire(context, token, token->at, "assign", NULL) : OSF_OK;
+    return token && task->assignee ? j4_fire(context, token, token->at, "assign", NULL) : OSF_OK;
 }
 
 osf_status j4_complete(osf_context *context, osf_task_record *task, const osf_signal *signal)
