@@ -69,7 +69,7 @@ static void the_timeline_tells_a_whole_life_with_durations(void **state)
     assert_ok(osf_workflow_set_state(as(NULL), id, OSF_ACTIVATED, NULL, &err));
     engine.now += 2000;
     assert_does("bo", id, 3);
-    assert_string_equal(newest(id, 100), "ended:-:-:-:completed:7 step:-:done:-:-:0 step:bo:s1:a3:Done:2 "
+    assert_string_equal(newest(id, 100), "ended:-:-:-:completed:7 step:bo:done:a3:Done:0 step:bo:s1:a3:Done:2 "
                                          "state:-:-:-:activated:0 state:cy:-:-:suspended:0 step:bo:s1:a2:Done:5,n=3 "
                                          "started:ann:-:-:-:0,n=1");
 
@@ -156,7 +156,7 @@ static void the_feed_goes_on_from_its_cursor(void **state)
     assert_does("bo", id, 3);
     page = feed_after(page->cursor, 10);
     assert_string_equal(in_short(page->items, page->count),
-                        "step:bo:s1:a2:Done:0,n=3 step:bo:s1:a3:Done:0 step:-:done:-:-:0 ended:-:-:-:completed:0");
+                        "step:bo:s1:a2:Done:0,n=3 step:bo:s1:a3:Done:0 step:bo:done:a3:Done:0 ended:-:-:-:completed:0");
     assert_int_equal(feed_after(page->cursor, 10)->count, 0);
     assert_string_equal(feed_after(page->cursor, 10)->cursor, page->cursor);
     assert_int_equal(feed_after("", 10)->count, 5);

@@ -76,7 +76,7 @@ static void change_records(osf_instance *instance)
             add(&instance->tasks, &task, sizeof task);
     }
 
-    osf_variable variable = {"x", 0, below(2) ? osf_int(below(3)) : osf_text(some_text())};
+    osf_variable variable = {.name = "x", .value = below(2) ? osf_int(below(3)) : osf_text(some_text())};
     if (below(3))
         add(&instance->variables, &variable, sizeof variable);
 }
