@@ -147,9 +147,9 @@ static void history_comes_in_pages(void **state)
 {
     for (int i = 0; i < 4; i++)
         expect("{'op':'do','id':1,'action':3}", OSF_OK, "");
-    expect("{'op':'history','id':1,'limit':2}", OSF_OK, "'next-before':3}");
-    expect("{'op':'history','id':1,'limit':2,'before':3}", OSF_OK, "'sequence':1,");
-    expect("{'op':'history','id':1,'limit':2,'before':3}", OSF_OK, "'next-before':null}");
+    expect("{'op':'history','id':1,'limit':2}", OSF_OK, "'next-before':4}");
+    expect("{'op':'history','id':1,'limit':2,'before':4}", OSF_OK, "'sequence':2,");
+    expect("{'op':'history','id':1,'limit':2,'before':4}", OSF_OK, "'next-before':null}");
 }
 
 static void the_options_of_a_change_reach_the_engine(void **state)

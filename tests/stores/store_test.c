@@ -115,7 +115,7 @@ static void an_instance_comes_back_as_committed(void **state)
     osf_entry *entry = (osf_entry *)&change->instance->entry;
 
     commit_and_compare(step_change(arena, 1, 1, "bo"));
-    *entry = (osf_entry){1, 2, "renamed", 7, OSF_COMPLETED, NULL, "key", -5, INT64_C(1800000000123)};
+    *entry = (osf_entry){1, 2, "renamed", 7, OSF_COMPLETED, NULL, "key", -5, INT64_C(1800000000123), 0, NULL};
     assert_ok(osf_list_add(list, osf_double(0.1)));
     assert_ok(osf_list_add(list, osf_bytes("\0\xff", 2)));
     assert_ok(osf_list_add(list, osf_time_value(1)));
