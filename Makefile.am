@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir) -I$(top_srcdir)/lib/include \
 	-DOSF_SYSCONFDIR='"$(sysconfdir)/osflow"' \
-	$(XML_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS)
+	$(XML_CFLAGS) $(ZIP_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
 	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter $(WERROR)
@@ -10,7 +10,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
 # The library is built once as libcore, which lets the tests reach what libosflow hides.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
-libcore_la_LIBADD = $(XML_LIBS) $(LOG4C_LIBS) $(JANSSON_LIBS) $(SQLITE_LIBS) $(MYSQL_LIBS) -lm
+libcore_la_LIBADD = $(XML_LIBS) $(ZIP_LIBS) $(LOG4C_LIBS) $(JANSSON_LIBS) $(SQLITE_LIBS) $(MYSQL_LIBS) -lm
 
 lib_LTLIBRARIES = libosflow.la
 libosflow_la_SOURCES =
@@ -39,6 +39,7 @@ include lib/transfer/Makefile.inc
 include factory/Makefile.inc
 include factory/jpdl4/Makefile.inc
 include factory/osworkflow/Makefile.inc
+include factory/jpdl3/Makefile.inc
 include persistence/Makefile.inc
 include persistence/memory/Makefile.inc
 include conditions/Makefile.inc

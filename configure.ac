@@ -31,6 +31,11 @@ AS_IF([test "$with_curl" != no], [PKG_CHECK_MODULES([CURL], [libcurl >= 7.85],
     [AS_IF([test "$with_curl" = yes], [AC_MSG_ERROR([libcurl 7.85 or later is required])])])])
 AM_CONDITIONAL([HAVE_CURL], [test "$with_curl" = yes])
 
+AC_ARG_WITH([zip], [AS_HELP_STRING([--without-zip], [leave out reading jPDL 3 process archives])])
+AS_IF([test "$with_zip" != no], [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0],
+    [AC_DEFINE([HAVE_ZIP], [1], [Define to read process archives.])],
+    [AS_IF([test "$with_zip" = yes], [AC_MSG_ERROR([libzip is required])])])])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

@@ -97,6 +97,7 @@ tests_services_tasks_test_SOURCES = tests/services/tasks_test.c tests/stores/fix
 check_PROGRAMS += tests/transfer/import_test
 check_PROGRAMS += tests/transfer/transfer_test
 EXTRA_DIST += tests/transfer/osworkflow.sql
+check_PROGRAMS += tests/jpdl3/language_test
 check_PROGRAMS += tests/osworkflow/handlers_test
 check_PROGRAMS += tests/osworkflow/language_test
 check_PROGRAMS += tests/stores/driver_test

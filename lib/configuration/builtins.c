@@ -5,6 +5,7 @@
 #include "conditions/jira.h"
 #include "factory/database.h"
 #include "factory/factories.h"
+#include "factory/jpdl3/jpdl3.h"
 #include "factory/jpdl4/jpdl4.h"
 #include "factory/osworkflow/osworkflow.h"
 #include "functions/functions.h"
@@ -34,6 +35,7 @@ const osf_named_class osf_builtin_factories[] = {
 
 const osf_language *const osf_builtin_languages[] = {
     &osf_osworkflow_language,
+    &osf_jpdl3_language,
     &osf_jpdl4_language,
     NULL,
 };

@@ -64,7 +64,7 @@ typedef struct osf_script {
 
     osf_syntax syntax;
     const struct osf_node *root;
-    osf_array variables; /* of osf_local, by slot */
+    osf_array variables; /* of osf_local, which starts with its osf_symbol; by slot */
 } osf_script;
 
 typedef struct osf_exception {

@@ -46,13 +46,10 @@ osf_status osf_method_to_string(osf_invocation *call);
 
 /* exceptions.c */
 
-extern const osf_object_class osf_exception_class;
-
 /* Construct the exception whose type is the text in call->self. */
 extern const osf_method osf_exception_constructor;
 
 osf_status osf_exception_throw(osf_run *run, const osf_exception *exception);
-bool osf_exception_is(const osf_exception *exception, const char *type);
 
 /* strings.c and formatting.c */
 

@@ -70,6 +70,11 @@ static inline osf_status osf_run_charge(osf_run *run, size_t steps)
 /* Read target.key or target[key]. A key that a map lacks, and any key of null, gives null. */
 osf_status osf_property_get(osf_run *run, osf_value target, osf_value key, osf_value *value);
 
+extern const osf_object_class osf_exception_class;
+
+/* Whether it is of `type`, which has no package, or of a subclass. */
+bool osf_exception_is(const osf_exception *exception, const char *type);
+
 /* Add what a validator says: a map gives complaints by field, a list several, anything else but null one. */
 osf_status osf_exception_complain(osf_run *run, osf_exception *exception, osf_value complaint);
 

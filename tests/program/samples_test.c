@@ -84,10 +84,12 @@ static void the_readme_and_the_example_work_with_the_installed_files(void **stat
            "sed -n '/^osflow init$/,/^osflow show/p' \"$OSFLOW_SOURCE_DIR/README.md\" | sh -e\n"
            "sed -n '/^```c$/,/^```$/p' \"$OSFLOW_SOURCE_DIR/README.md\" | grep -v '```' >leave.c\n"
            "build leave.c; ./a.out\n"
+           "build \"$OSFLOW_SOURCE_DIR/docs/examples/hello-jpdl.c\"; (cd $root; ../a.out)\n"
            "build \"$OSFLOW_SOURCE_DIR/docs/examples/leave.c\"; ./a.out; ! ./a.out 99");
 
     assert_contains(result.out, "Instance 1 of leave is completed\n");
     assert_contains(result.out, "granted\nManager review: Approved by bo\nHR review: Approved by cy\n");
+    assert_contains(result.out, "start\ns\nend\n");
     assert_contains(result.err, "days: must be a number");
 }
 
