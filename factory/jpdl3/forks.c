@@ -107,6 +107,8 @@ static osf_status split(osf_context *context, osf_token *token, const osf_transi
 
     if (node->fork_script)
         OSF_TRY(ask_script(context, node, &edges));
+    if (jp3_is_done(token) || token->at != &node->activity)
+        return OSF_OK;
     if (node->fork_script || token->data.type != OSF_NULL)
         OSF_TRY(name_children(context->arena, edges, &token->data, &name));
     else

@@ -39,7 +39,7 @@ static const osf_xml_rule grammar[] = {
     {"timer", "? name cancel-event " OF_TIMER, ACTIONS},
     {"reminder", "? name duedate! repeat", ""},
     {"task", "? name description duedate dueDate priority swimlane blocking signalling notify condition",
-     "description* condition assignment controller event* exception-handler* timer* reminder*"},
+     "description* condition assignment* controller event* exception-handler* timer* reminder*"},
     {"assignment", "? actor-id pooled-actors expression class config-type", "?"},
     {"controller", "? class config-type", "?"},
     {"handler", "? class config-type", "?"},

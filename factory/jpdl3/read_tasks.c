@@ -52,6 +52,8 @@ static osf_status read_assignment(jp3_reader *reader, const osf_xml *xml, osf_as
 
     if (!xml)
         return OSF_OK;
+    for (const osf_xml *extra = osf_xml_next(xml); extra; extra = osf_xml_next(extra))
+        OSF_TRY(osf_report_warning(reader->report, extra->line, "only the first <assignment> counts, so not this one"));
     OSF_TRY(jp3_read_word(reader, xml, "expression", &identity));
     OSF_TRY(jp3_read_word(reader, xml, "class", &type));
     if (xml->children && !type)

@@ -1,5 +1,6 @@
 # `make bench` runs them all; PEER is the command that tests/bench/leave.c describes. `make check` only builds them.
 benchmarks = tests/bench/leave
+benchmarks += tests/bench/fork_join
 benchmarks += tests/bench/scale
 benchmarks += tests/bench/tasks
 benchmarks += tests/bench/timers
@@ -11,6 +12,7 @@ tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
 tests_bench_leave_LDADD = $(bench_libraries)
+tests_bench_fork_join_LDADD = libosflow.la
 tests_bench_timers_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
