@@ -83,8 +83,8 @@ osf_status j4_open_process(osf_context *context, osf_token *token);
 /* Start the variables and timers of the token's activity. For a group, *token becomes the child that has them. */
 osf_status j4_open_scope(osf_context *context, osf_token **token);
 
-/* End them. For a group, all inside it ends, and *token becomes the one that waited there. */
-osf_status j4_close_scope(osf_context *context, osf_token **token, const osf_activity *activity);
+/* End them. For a group, all inside it ends, and *at becomes the one that waited there. */
+osf_status j4_close_scope(osf_context *context, osf_token **at, const osf_activity *activity);
 
 osf_status j4_run_timer(osf_context *context, osf_token *token, osf_job_record *job);
 

@@ -61,14 +61,14 @@ osf_status j4_read_events(j4_reader *reader, const osf_xml *element);
 /* The listeners in a <transition>; NULL if it has none. */
 osf_status j4_read_take(j4_reader *reader, const osf_xml *element, const osf_transition *transition, j4_event **take);
 
-osf_status j4_add_listener(j4_reader *reader, const char *event, const j4_work *work);
+osf_status j4_add_listener(j4_reader *reader, const char *name, const j4_work *work);
 
 /* Connect the events of `activity`, or of the process if that is NULL, to those around it. */
 void j4_link_events(j4_reader *reader, const osf_activity *activity);
 
 /* scope.c */
 
-osf_status j4_read_variables(j4_reader *reader, const osf_xml *element);
+osf_status j4_read_variables(j4_reader *reader, const osf_xml *parent);
 
 /* A timer that fires `event` unless that is NULL, and takes `transition` unless that is. */
 osf_status j4_read_timer(j4_reader *reader, const osf_xml *element, const char *event,
