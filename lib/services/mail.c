@@ -199,7 +199,7 @@ osf_status osf_mail_deliver(osf_delivery *delivery, osf_error **err)
     osf_array to;
     osf_array cc;
     const char *bad = NULL;
-    osf_mail mail;
+    osf_mail mail = {0};
 
     if (!settings || !settings->server.url)
         return osf_fail(err, OSF_ECONFIG, "the configuration has no <mail> that names a server");
