@@ -44,7 +44,7 @@ static osf_status restore_with(const char *text, osf_transfer_options options, o
 
 #define restore(text, err) restore_with(text, (osf_transfer_options){0}, err)
 
-/* Instance 1 has two rows of history, a value kept apart and a receipt; 2 is killed, on a second version. */
+/* Instance 1 has four rows of history, a value kept apart and a receipt; 2 is killed, on a second version. */
 static void fill(void)
 {
     osf_inputs *inputs = with(osf_arena_format(test_arena(), "{'big':'%02000d','when':{'$time':'2020-01-01'}}", 7));
@@ -68,7 +68,7 @@ static void a_copy_and_a_restore_hold_everything(void **state)
 
     fill();
     const char *wanted = export_of(original);
-    assert_memory_equal(&counts, &((osf_transfer_counts){2, 3, 2, 3, 1, 1, 0, 0}), sizeof counts);
+    assert_memory_equal(&counts, &((osf_transfer_counts){2, 3, 2, 7, 1, 1, 0, 0}), sizeof counts);
     for (size_t i = 0; i < TEST_STORE_COUNT; i++) {
         const char *name = test_store_classes[i];
         assert_ok(osf_configuration_new(&engine.configuration, &err));
@@ -181,7 +181,7 @@ static void purging_takes_ended_instances_with_all_their_rows(void **state)
     assert_int_equal(counts.instances, 2);
     assert_int_equal(entry_of(1)->state, OSF_KILLED);
     assert_ok(osf_purge(engine.configuration, engine.now + 1, false, NULL, &counts, &err));
-    assert_int_equal(counts.history_rows, 4);
+    assert_int_equal(counts.history_rows, 9);
     assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
     assert_memory_equal(&counts, &((osf_transfer_counts){.definitions = 3, .instances = 4}), sizeof counts);
 }
@@ -243,7 +243,7 @@ static void verifying_finds_each_kind_of_damage(void **state)
         {"UPDATE osf_instance SET live=REPLACE(live,'\"activity\":\"1\"','\"activity\":\"8\"')", "it is at \"8\""},
         {"UPDATE osf_instance SET state='killed'", "has ended, but still has tokens"},
         {"DELETE FROM osf_history WHERE instance=1 AND sequence=1", "row 1 of its history is missing"},
-        {"DELETE FROM osf_history WHERE instance=1 AND sequence=2", "has 1 rows instead of 2"},
+        {"DELETE FROM osf_history WHERE instance=1 AND sequence=4", "has 3 rows instead of 4"},
         {"UPDATE osf_history SET previous='x' WHERE instance=1", "row 1 of its history is damaged"},
         {"DELETE FROM osf_value", "is missing"},
         {"UPDATE osf_value SET data='{'", "table osf_value is damaged"},
