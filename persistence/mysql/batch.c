@@ -1,6 +1,7 @@
 /*
  * Statements as text. On our own connections a whole transaction goes in one round trip, and the server stops at the
- * first that fails. On the application's, which may not allow that, they go one by one.
+ * first that fails. On the application's, which may not allow that, they go one by one. So they do on Galera: when
+ * another node wins between two statements of one request, it rolls back without a word and runs the rest, COMMIT too.
  */
 #include "lib/basics/json.h"
 #include "lib/basics/text.h"
@@ -113,16 +114,15 @@ static bool is_cut_off(osf_mysql_session *self)
     return self->is_galera && (mysql_query(self->mysql, "ROLLBACK") || mysql_query(self->mysql, "START TRANSACTION"));
 }
 
-static void note_loss(osf_mysql_session *self, unsigned code, size_t succeeded)
+static void note_loss(osf_mysql_session *self, unsigned code)
 {
     osf_sql_connection *connection = &self->base;
     const osf_mysql_settings *settings = connection->store->settings;
-    bool at_commit = self->batch.commits && succeeded >= self->batch.count;
+    bool commits = self->batch.commits;
     bool demoted = code == ER_OPTION_PREVENTS_STATEMENT && settings->host_count > 1;
-    bool refused = demoted || (code == ER_UNKNOWN_COM_ERROR && self->is_galera && !at_commit);
 
-    connection->lost = demoted || is_loss(code) || (connection->contended && at_commit && is_cut_off(self));
-    connection->in_doubt = connection->lost && self->batch.commits && !refused;
+    connection->lost = demoted || is_loss(code) || (connection->contended && commits && is_cut_off(self));
+    connection->in_doubt = connection->lost && commits && !demoted;
     if (connection->lost && !connection->joined)
         osf_mysql_leave_host(self);
 }
@@ -139,7 +139,7 @@ static osf_status fail(osf_mysql_session *self, size_t succeeded, osf_error **er
         return osf_fail(err, OSF_EBUSY, "MySQL rolled back the application's whole transaction to end a deadlock");
     connection->contended = code == ER_LOCK_DEADLOCK || code == ER_LOCK_WAIT_TIMEOUT;
     snprintf(message, sizeof message, "%s", mysql_error(self->mysql));
-    note_loss(self, code, succeeded);
+    note_loss(self, code);
     if (code == ER_TABLEACCESS_DENIED_ERROR)
         return osf_fail(err, OSF_ESTORE,
                         "the MySQL user needs SELECT, INSERT, UPDATE and DELETE on the database, and CREATE at first");
@@ -255,14 +255,15 @@ static osf_status finish_statement(osf_mysql_session *self, osf_error **err)
         return OSF_OK;
 
     int64_t expected = (int64_t)batch->open->expected_rows * batch->open_rows;
+    bool batches = !self->base.joined && !self->is_galera;
     osf_buffer_text(&batch->sql, batch->open_tail);
     batch->count++;
-    if (expected && !self->base.joined && may_miss_rows(batch))
+    if (expected && batches && may_miss_rows(batch))
         add_row_check(batch, expected);
     if (expected)
         batch->contested = batch->count;
     batch->open = NULL;
-    if (!self->base.joined)
+    if (batches)
         return batch->sql.size < SEND_SIZE ? OSF_OK : send_batch(self, NULL, err);
     OSF_TRY(send_batch(self, NULL, err));
     return expected && (int64_t)mysql_affected_rows(self->mysql) != expected ? OSF_ECONFLICT : OSF_OK;

@@ -1,7 +1,7 @@
 soak_fixture = tests/stores/fixture.c tests/stores/fixture.h tests/soak/soak.c tests/soak/soak.h
 soak_load = tests/soak/soak.c tests/soak/ledger.c tests/soak/ledger.h tests/soak/load.c tests/soak/load.h
 
-EXTRA_PROGRAMS += tests/soak/crash_test
+check_PROGRAMS += tests/soak/crash_test
 tests_soak_crash_test_SOURCES = tests/soak/crash_test.c $(soak_load)
 check_PROGRAMS += tests/soak/outage_test
 tests_soak_outage_test_SOURCES = tests/soak/outage_test.c $(soak_fixture)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { THREADS = 2, SLOTS = 8, PATIENCE_POLLS = 60000, POLL_MICROSECONDS = 2000, REST_MICROSECONDS = 20000 };
@@ -170,6 +171,7 @@ void load_finish(load_counts *counts)
 {
     assert_true(end_processes(0, LOAD_APPLICATIONS));
     assert_ok(ledger_equip(&shared->book, engine.configuration, &err));
+    engine.now = time(NULL) * 1000; /* as for the workers, or the jobs of a repeated start would not be due */
     ledger_settle(&shared->book, counts);
     await_jobs();
     assert_true(end_processes(LOAD_APPLICATIONS, LOAD_WORKERS));

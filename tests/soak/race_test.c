@@ -28,11 +28,13 @@ static struct {
     osf_status statuses[ROUNDS_MAX][RACERS];
     osf_id started[ROUNDS_MAX * RACERS];
     atomic_int done[RACERS];
+    atomic_int job_runs;
     atomic_bool gave_up;
 } * board;
 
 static int set_up(void **state)
 {
+    static const char *store_in_use;
     pthread_barrierattr_t shared;
 
     alarm(WATCHDOG_SECONDS);
@@ -40,7 +42,12 @@ static int set_up(void **state)
     pthread_barrierattr_init(&shared);
     pthread_barrierattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
     pthread_barrier_init(&board->gate, &shared, RACERS);
-    return engine_start(state);
+    /* Creating tables takes longer than a short race, so the tests of a store share a database. */
+    if (engine.store != store_in_use)
+        engine.properties = test_store_properties(store_in_use = engine.store);
+    engine.now = ENGINE_START_TIME;
+    engine.configuration = engine_another();
+    return 0;
 }
 
 static int tear_down(void **state)
@@ -150,29 +157,124 @@ static void branches_that_finish_together_all_succeed_and_join_once(void **state
     }
 }
 
+#define JPDL4(first, content) \
+    "<process name='w' xmlns='http://jbpm.org/4.4/jpdl'><start><transition to='" first "'/></start>" content \
+    "</process>"
+
+static osf_status complete_own_task(osf_workflow *workflow, int racer, int round, osf_error **err)
+{
+    char task[] = {(char)('1' + racer), '\0'};
+
+    return osf_workflow_complete_named_task(workflow, board->instances[round], task, NULL, NULL, err);
+}
+
+#define TO_TASK(n) "<transition name='" #n "' to='" #n "'/>"
+#define TASK(n) "<task name='" #n "' candidate-users='r0,r1,r2,r3,r4,r5'><transition to='join'/></task>"
+
+static void parallel_tasks_that_end_together_all_succeed_and_join_once(void **state)
+{
+    /* clang-format off */
+    race(JPDL4("fork", "<fork name='fork'>" FOR_SIX(TO_TASK) "</fork>" FOR_SIX(TASK)
+                       "<join name='join'><transition to='joined'/></join><state name='joined'/>"),
+         complete_own_task);
+    /* clang-format on */
+    for (int round = 0; round < rounds; round++) {
+        const osf_snapshot *now = snapshot_of(board->instances[round]);
+        assert_int_equal(count_winners(round), RACERS);
+        assert_int_equal(now->steps.count, 1);
+        assert_string_equal(now->steps.items[0]->name, "joined");
+    }
+}
+
+static osf_status claim(osf_workflow *workflow, int racer, int round, osf_error **err)
+{
+    osf_status status =
+        osf_workflow_claim_task(workflow, (osf_task_ref){.instance = board->instances[round]}, NULL, err);
+
+    return status == OSF_ECONFLICT ? OSF_EFORBIDDEN : status; /* here that is a refusal */
+}
+
+static void a_task_is_claimed_once(void **state)
+{
+    race(JPDL4("1", TASK(1) "<state name='join'/>"), claim);
+    for (int round = 0; round < rounds; round++)
+        assert_string_equal(snapshot_of(board->instances[round])->tasks.items[0]->assignee, only_winner(round));
+}
+
+/* One racer is the person, and each of the others fires the timer. */
+static osf_status approve_or_time_out(osf_workflow *workflow, int racer, int round, osf_error **err)
+{
+    osf_id id = board->instances[round];
+
+    if (racer == round % RACERS)
+        return osf_workflow_complete_named_task(workflow, id, "review", "approve", NULL, err);
+    return osf_workflow_fire_job(workflow, id, 0, NULL, err);
+}
+
+static void a_timer_and_a_person_give_one_outcome(void **state)
+{
+    race(JPDL4("review", "<task name='review' candidate-users='r0,r1,r2,r3,r4,r5'>"
+                         "<transition name='approve' to='approved'/>"
+                         "<transition name='late' to='escalated'><timer duedate='1 hour'/></transition></task>"
+                         "<state name='approved'/><state name='escalated'/>"),
+         approve_or_time_out);
+    for (int round = 0; round < rounds; round++) {
+        const osf_snapshot *now = snapshot_of(board->instances[round]);
+        assert_string_equal(now->steps.items[0]->name,
+                            only_winner(round) == names[round % RACERS] ? "approved" : "escalated");
+        assert_int_equal(now->steps.count + now->tasks.count + now->jobs.count, 1);
+    }
+}
+
+static osf_status count_run(osf_context *context, void *self)
+{
+    board->job_runs++;
+    return OSF_OK;
+}
+
+static osf_status run_due_jobs(osf_workflow *workflow, int racer, int round, osf_error **err)
+{
+    return osf_configuration_run_jobs(engine.configuration, 0, NULL, err);
+}
+
+static void workers_run_the_handler_of_each_job_once(void **state)
+{
+    static const osf_class counter = {.execute = count_run};
+
+    assert_ok(osf_configuration_add_class(engine.configuration, "Count", &counter, &err));
+    race(JPDL4("work", "<custom name='work' continue='async' class='Count'><transition to='end'/></custom>"
+                       "<end name='end'/>"),
+         run_due_jobs);
+    assert_int_equal(board->job_runs, rounds);
+    for (int round = 0; round < rounds; round++)
+        assert_int_equal(entry_of(board->instances[round])->state, OSF_COMPLETED);
+}
+
 static osf_status start_one(osf_workflow *workflow, int racer, int round, osf_error **err)
 {
     return osf_workflow_initialize(workflow, "w", OSF_NO_ID, NULL, &board->started[round * RACERS + racer], err);
 }
 
-static void assert_instance_count(int wanted)
+static int64_t count_instances(void)
 {
     osf_query *all = osf_query_new();
     int64_t count;
 
     assert_ok(osf_workflow_count(as(NULL), all, &count, &err));
     osf_query_free(all);
-    assert_int_equal(count, wanted);
+    return count;
 }
 
 /* The instances that race() starts leave this process with a block of ids, which its children must not use. */
 static void ids_never_repeat(void **state)
 {
+    int64_t before = count_instances();
+
     race(LOOP(""), start_one);
     for (int i = 0; i < rounds * RACERS; i++)
         assert_string_equal(entry_of(board->started[i])->initiator, names[i % RACERS]);
     start(NULL);
-    assert_instance_count(rounds * (RACERS + 1) + 1);
+    assert_int_equal(count_instances() - before, rounds * (RACERS + 1) + 1);
 }
 
 static osf_status start_with_the_same_key(osf_workflow *workflow, int racer, int round, osf_error **err)
@@ -191,10 +293,12 @@ static osf_status start_with_the_same_key(osf_workflow *workflow, int racer, int
 
 static void requests_with_one_key_start_one_instance(void **state)
 {
+    int64_t before = count_instances();
+
     race(LOOP(""), start_with_the_same_key);
     for (int i = 0; i < rounds * RACERS; i++)
         assert_int_equal(board->started[i], board->started[i - i % RACERS]);
-    assert_instance_count(rounds * 2);
+    assert_int_equal(count_instances() - before, rounds * 2);
 }
 
 static osf_status redefine_or_act(osf_workflow *workflow, int racer, int round, osf_error **err)
@@ -209,10 +313,12 @@ static osf_status redefine_or_act(osf_workflow *workflow, int racer, int round, 
 
 static void commands_go_on_while_the_definition_changes(void **state)
 {
+    int64_t first_version = entry_of(start(LOOP(PRE(COUNT))))->version;
+
     race(LOOP(PRE(COUNT)), redefine_or_act);
     for (int round = 0; round < rounds; round++) {
         assert_int_equal(count_of(board->instances[round]), RACERS);
-        assert_true(entry_of(board->instances[round])->version > 1);
+        assert_true(entry_of(board->instances[round])->version > first_version);
     }
 }
 
@@ -269,6 +375,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RACE(one_of_many_callers_wins_an_action),
         RACE(branches_that_finish_together_all_succeed_and_join_once),
+        RACE(parallel_tasks_that_end_together_all_succeed_and_join_once),
+        RACE(a_task_is_claimed_once),
+        RACE(a_timer_and_a_person_give_one_outcome),
+        RACE(workers_run_the_handler_of_each_job_once),
         RACE(ids_never_repeat),
         RACE(requests_with_one_key_start_one_instance),
         RACE(commands_go_on_while_the_definition_changes),
