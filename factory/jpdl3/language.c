@@ -231,6 +231,11 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     return OSF_OK;
 }
 
+static osf_status task_assigned(osf_context *context, osf_task_record *task)
+{
+    return jp3_fire_task(context, task, JP3_TASK_ASSIGN);
+}
+
 static osf_status complete(osf_context *context, osf_task_record *task, const osf_signal *signal)
 {
     OSF_TRY(take_inputs(context, context->token));
@@ -273,6 +278,7 @@ const osf_language osf_jpdl3_language = {
     .start = start,
     .signal = deliver,
     .complete = complete,
+    .task_assigned = task_assigned,
     .run_job = run_job,
     .actions = list_actions,
     .stop = stop,

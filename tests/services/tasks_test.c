@@ -14,6 +14,12 @@
     "<on event='assign'><script expr='#{task.assignee}' var='heard'/></on><transition to='end'/></task>" \
     "<end name='end'/></process>"
 
+#define REVIEW_3 \
+    "<process-definition name='w'><start-state name='start'><transition to='review'/></start-state>" \
+    "<task-node name='review'><task name='review'><assignment pooled-actors='bo'/><event type='task-assign'>" \
+    "<script>executionContext.setVariable(\"heard\", \"to \" + taskInstance.getActorId());</script></event></task>" \
+    "<transition to='end'/></task-node><end-state name='end'/></process-definition>"
+
 /* At step 1, anybody in hr can act; at step 2, only its owner. */
 #define DESK WORKFLOW(INITIAL(ACTION(1, "", TO(1))) STEPS( \
     STEP(1, ACTION(2, ONLY(CLASS(condition, "com.opensymphony.workflow.util.OSUserGroupCondition", ARG("group", "hr"))), \
@@ -74,6 +80,17 @@ static void a_task_passes_from_hand_to_hand_by_the_rules(void **state)
     assert_fails(osf_workflow_release_task(as("eve"), task, NULL, &err), OSF_ESTATE, "suspended");
     assert_ok(osf_workflow_set_state(as(NULL), task.instance, OSF_ACTIVATED, NULL, &err));
     assert_ok(osf_workflow_complete_named_task(as("eve"), task.instance, "review", NULL, NULL, &err));
+}
+
+static void jpdl_3_hears_of_each_assignment(void **state)
+{
+    osf_task_ref task = only_task(REVIEW_3);
+
+    assert_ok(osf_workflow_signal(as(NULL), task.instance, NULL, NULL, NULL, NULL, &err));
+    assert_ok(osf_workflow_claim_task(as("bo"), task, NULL, &err));
+    assert_string_equal(text_of(task.instance, "heard"), "to bo");
+    assert_ok(osf_workflow_release_task(as("bo"), task, NULL, &err));
+    assert_string_equal(text_of(task.instance, "heard"), "to null");
 }
 
 enum { RIVALS = 4 };
@@ -254,6 +271,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(a_task_passes_from_hand_to_hand_by_the_rules),
+        ENGINE_TEST(jpdl_3_hears_of_each_assignment),
         ENGINE_TEST(exactly_one_of_several_claims_wins),
         ENGINE_TEST(priority_due_date_and_candidates_change_together),
         ENGINE_TEST(an_osworkflow_step_serves_as_a_task),
