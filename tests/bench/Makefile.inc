@@ -4,6 +4,9 @@ benchmarks += tests/bench/fork_join
 benchmarks += tests/bench/scale
 benchmarks += tests/bench/tasks
 benchmarks += tests/bench/timers
+benchmarks += tests/bench/growth
+benchmarks += tests/bench/bulk
+EXTRA_DIST += tests/bench/program
 EXTRA_PROGRAMS += $(benchmarks)
 check_DATA += $(benchmarks)
 
@@ -14,9 +17,12 @@ bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMO
 tests_bench_leave_LDADD = $(bench_libraries)
 tests_bench_fork_join_LDADD = libosflow.la
 tests_bench_timers_LDADD = $(bench_libraries)
+tests_bench_growth_LDADD = $(bench_libraries)
+tests_bench_bulk_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)
 	tests/bench/leave --peer '$(PEER)'
 	for benchmark in $(benchmarks); do test $$benchmark = tests/bench/leave || $$benchmark || exit; done
+	$(top_srcdir)/tests/bench/program $(abs_top_builddir)
