@@ -2,13 +2,7 @@
 
 #include "lib/expressions/convert.h"
 
-static const size_t offsets[OSF_LETTER_PART_COUNT] = {
-    offsetof(osf_mail, to.addresses),  offsetof(osf_mail, to.users),  offsetof(osf_mail, to.groups),
-    offsetof(osf_mail, cc.addresses),  offsetof(osf_mail, cc.users),  offsetof(osf_mail, cc.groups),
-    offsetof(osf_mail, bcc.addresses), offsetof(osf_mail, bcc.users), offsetof(osf_mail, bcc.groups),
-    offsetof(osf_mail, from),          offsetof(osf_mail, subject),   offsetof(osf_mail, text),
-    offsetof(osf_mail, html),
-};
+_Static_assert((int)OSF_LETTER_PART_COUNT == (int)OSF_MAIL_FIELD_COUNT, "a part is a field");
 
 static osf_status list_recipients(osf_context *context, const osf_formula *formula, const char **text)
 {
@@ -81,7 +75,8 @@ static osf_status fill(osf_context *context, const osf_letter *letter, osf_lette
         OSF_TRY(osf_script_compile(context->arena, letter->scope, OSF_SYNTAX_JUEL, *text, &templated.script));
         formula = &templated;
     }
-    return part < OSF_LETTER_FROM ? list_recipients(context, formula, text) : osf_formula_text(context, formula, text);
+    bool is_list = part > OSF_LETTER_FROM && part < OSF_LETTER_SUBJECT;
+    return is_list ? list_recipients(context, formula, text) : osf_formula_text(context, formula, text);
 }
 
 osf_status osf_letter_send(osf_context *context, const osf_letter *letter)
@@ -95,6 +90,6 @@ osf_status osf_letter_send(osf_context *context, const osf_letter *letter)
         return osf_context_fail_at(context, OSF_ECONFIG, letter->line, "the configuration has no mail template \"%s\"",
                                    letter->template_name);
     for (osf_letter_part part = 0; part < OSF_LETTER_PART_COUNT; part++)
-        OSF_TRY(fill(context, letter, part, (const char **)((char *)&mail + offsets[part])));
+        OSF_TRY(fill(context, letter, part, osf_mail_field(&mail, part)));
     return osf_mail_send(context, &mail);
 }

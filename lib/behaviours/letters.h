@@ -5,7 +5,9 @@
 #include "lib/behaviours/formula.h"
 #include "lib/services/mail.h"
 
+/* In the order of osf_mail_field(). */
 typedef enum osf_letter_part {
+    OSF_LETTER_FROM,
     OSF_LETTER_TO,
     OSF_LETTER_TO_USERS,
     OSF_LETTER_TO_GROUPS,
@@ -15,7 +17,6 @@ typedef enum osf_letter_part {
     OSF_LETTER_BCC,
     OSF_LETTER_BCC_USERS,
     OSF_LETTER_BCC_GROUPS,
-    OSF_LETTER_FROM,
     OSF_LETTER_SUBJECT,
     OSF_LETTER_TEXT,
     OSF_LETTER_HTML,
