@@ -50,7 +50,7 @@ osf_status jp3_read_actions(jp3_reader *reader, const osf_xml *xml, const jp3_el
 osf_status jp3_read_sole_action(jp3_reader *reader, const osf_xml *xml, const jp3_element *owner,
                                 const jp3_action **action);
 
-osf_status jp3_read_script(jp3_reader *reader, const osf_xml *xml, const jp3_script **script);
+osf_status jp3_read_script(jp3_reader *reader, const osf_xml *xml, const jp3_script **read);
 osf_status jp3_read_mail_node(jp3_reader *reader, const osf_xml *xml, jp3_node *node);
 
 /* Have a task's assignee told by mail. */
