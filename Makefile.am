@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir) -I$(top_srcdir)/lib/include \
 	-DOSF_SYSCONFDIR='"$(sysconfdir)/osflow"' \
-	$(XML_CFLAGS) $(ZIP_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS)
+	$(XML_CFLAGS) $(ZIP_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(LUA_CFLAGS) $(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
 	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter $(WERROR)
@@ -10,7 +10,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
 # The library is built once as libcore, which lets the tests reach what libosflow hides.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
-libcore_la_LIBADD = $(XML_LIBS) $(ZIP_LIBS) $(LOG4C_LIBS) $(JANSSON_LIBS) $(SQLITE_LIBS) $(MYSQL_LIBS) -lm
+libcore_la_LIBADD = $(XML_LIBS) $(ZIP_LIBS) $(LOG4C_LIBS) $(LUA_LIBS) $(JANSSON_LIBS) $(SQLITE_LIBS) $(MYSQL_LIBS) -lm
 
 lib_LTLIBRARIES = libosflow.la
 libosflow_la_SOURCES =
@@ -31,6 +31,7 @@ include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
 include lib/services/Makefile.inc
 include lib/behaviours/Makefile.inc
+include lib/pvm/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc
 include lib/diagram/Makefile.inc

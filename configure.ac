@@ -35,6 +35,14 @@ AC_ARG_WITH([zip], [AS_HELP_STRING([--without-zip], [leave out reading jPDL 3 pr
 AS_IF([test "$with_zip" != no], [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0],
     [AC_DEFINE([HAVE_ZIP], [1], [Define to read process archives.])],
     [AS_IF([test "$with_zip" = yes], [AC_MSG_ERROR([libzip is required])])])])
+AC_ARG_WITH([lua], [AS_HELP_STRING([--without-lua], [leave out scripts in Lua])])
+AS_IF([test "$with_lua" != no], [
+    lua_module=lua5.4
+    PKG_CHECK_EXISTS([lua5.4], [], [lua_module='lua >= 5.4 lua < 5.5'])
+    PKG_CHECK_MODULES([LUA], [$lua_module],
+        [with_lua=yes; AC_DEFINE([HAVE_LUA], [1], [Define to run scripts in Lua.])],
+        [AS_IF([test "$with_lua" = yes], [AC_MSG_ERROR([Lua 5.4 is required])])])])
+AM_CONDITIONAL([HAVE_LUA], [test "$with_lua" = yes])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

@@ -89,6 +89,10 @@ if HAVE_CURL
 check_PROGRAMS += tests/jobs/mail_test
 endif
 EXTRA_DIST += tests/jobs/fixture.h tests/jobs/mail_server.py
+check_PROGRAMS += tests/pvm/delegation_test
+check_PROGRAMS += tests/pvm/extension_test
+check_PROGRAMS += tests/pvm/pvm_test
+check_PROGRAMS += tests/pvm/scripts_test
 check_PROGRAMS += tests/records/images_test
 check_PROGRAMS += tests/services/history_test
 tests_services_history_test_SOURCES = tests/services/history_test.c tests/stores/fixture.c tests/stores/fixture.h

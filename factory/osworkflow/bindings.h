@@ -12,7 +12,8 @@ typedef struct osw_template osw_template;
  * Compile the script that starts at `line`. One that goes beyond our subset of Java still loads: it gets a warning
  * with its line, and running it fails.
  */
-osf_status osw_script_read(osf_reading *reading, const char *source, int line, const osw_script **script);
+osf_status osw_script_read(osf_reading *reading, const char *language, const char *source, int line,
+                           const osw_script **script);
 
 /*
  * Run a script as a handler of `kind`. *result is a boolean for a condition and the value for a register. A validator

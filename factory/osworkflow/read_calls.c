@@ -7,8 +7,8 @@ static const struct {
     const char *type;
     const char *naming;
 } types[] = {
-    {"class", "class.name"}, {"spring", "bean.name"}, {"beanshell", "script"}, {"bsf", NULL},
-    {"jndi", NULL},          {"remote-ejb", NULL},    {"local-ejb", NULL},
+    {"class", "class.name"}, {"spring", "bean.name"}, {"beanshell", "script"}, {"lua", "script"},
+    {"bsf", "script"},       {"jndi", NULL},          {"remote-ejb", NULL},    {"local-ejb", NULL},
 };
 
 const osf_xml *osw_find_arg(const osf_xml *element, const char *name)
@@ -89,13 +89,32 @@ static osf_status read_handler(osw_reader *reader, const osf_xml *element, const
     return reader->reading->checking ? osw_lint_call(reader, call) : OSF_OK;
 }
 
-static osf_status read_script(osw_reader *reader, const osf_xml *script, osw_call *call)
+static osf_status read_script(osw_reader *reader, const char *language, const osf_xml *script, osw_call *call)
 {
     osf_span source = osf_text_trim(script->text);
     bool is_short = source.size <= 100 && !memchr(source.data, '\n', source.size);
 
-    call->label = is_short ? osf_arena_format(reader->arena, "`%.*s`", (int)source.size, source.data) : "in BeanShell";
-    return call->label ? osw_script_read(reader->reading, script->text, script->line, &call->script) : OSF_ENOMEM;
+    call->label = is_short ? osf_arena_format(reader->arena, "`%.*s`", (int)source.size, source.data)
+                           : osf_arena_format(reader->arena, "in %s",
+                                              osf_text_is_word(language, "beanshell") ? "BeanShell" : language);
+    return call->label ? osw_script_read(reader->reading, language, script->text, script->line, &call->script)
+                       : OSF_ENOMEM;
+}
+
+/* One that lacks an argument loads too, as it does in OSWorkflow. */
+static osf_status read_bsf(osw_reader *reader, const osf_xml *element, const osf_xml *script, osw_call *call)
+{
+    const osf_xml *named = osw_find_arg(element, "language");
+    const char *language = named ? osf_text_trimmed(reader->report->arena, named->text) : "";
+
+    if (!language)
+        return OSF_ENOMEM;
+    if (script && *language)
+        return read_script(reader, language, script, call);
+    call->label = "bsf";
+    return osf_report_warning(reader->report, element->line,
+                              "osflow cannot run a %s of type \"bsf\" without the arguments language and script",
+                              element->name);
 }
 
 static osf_status read_by_type(osw_reader *reader, const osf_xml *element, const char *type, osw_call *call)
@@ -108,8 +127,10 @@ static osf_status read_by_type(osw_reader *reader, const osf_xml *element, const
     /* OSWorkflow takes any type that it does not know as "class". */
     const char *naming_arg = known < OSF_COUNT(types) ? types[known].naming : "class.name";
     const osf_xml *naming = naming_arg ? osw_find_arg(element, naming_arg) : NULL;
+    if (osf_text_is_word(type, "bsf"))
+        return read_bsf(reader, element, naming, call);
     if (naming && strcmp(naming_arg, "script") == 0)
-        return read_script(reader, naming, call);
+        return read_script(reader, type, naming, call);
     if (naming)
         return read_handler(reader, element, naming, call);
     /* Without a type there is a fault already. */
@@ -119,9 +140,10 @@ static osf_status read_by_type(osw_reader *reader, const osf_xml *element, const
         return osf_report_fault(reader->report, element->line, "a <%s> of type \"%s\" needs <arg name=\"%s\">",
                                 element->name, type, naming_arg);
     OSF_TRY(osf_arena_keep(reader->arena, type, &call->label));
-    return osf_report_warning(reader->report, element->line,
-                              "osflow cannot run a %s of type \"%s\"; the types are class, spring and beanshell",
-                              element->name, type);
+    return osf_report_warning(
+        reader->report, element->line,
+        "osflow cannot run a %s of type \"%s\"; the types are class, spring, beanshell, lua and bsf", element->name,
+        type);
 }
 
 osf_status osw_read_call(osw_reader *reader, const osf_xml *element, osf_handler_kind kind, const osw_call **read)

@@ -1,12 +1,14 @@
-/* type="beanshell": a script as a condition, function, validator or register. */
+/* A script as a condition, function, validator or register. */
 #include "factory/osworkflow/bindings.h"
 #include "factory/osworkflow/objects.h"
 #include "lib/basics/text.h"
+#include "lib/behaviours/objects.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/failure.h"
 
 struct osw_script {
-    const osf_script *compiled;
+    const osf_script *compiled; /* in BeanShell */
+    const osf_formula *other;   /* or in another language */
     int line;
 };
 
@@ -23,7 +25,7 @@ static const osf_object_class *const classes[] = {&osw_properties_class,
 static osf_status resolve(osf_run *run, const osf_symbol *symbol, osf_value *value)
 {
     if (symbol->index < 0)
-        return OSF_ENOTFOUND;
+        return osf_object_find(run->host, symbol->name, value);
     if (classes[symbol->index] == &osw_join_class)
         return osw_builtin_value(run->host, OSW_JOIN_NODES, value);
     *value = osf_object_value(classes[symbol->index], run->host);
@@ -36,6 +38,17 @@ static const osf_scope scope = {.names = names,
                                 .resolve = resolve,
                                 .prepare = osw_reference_prepare,
                                 .fill = osw_reference_fill};
+
+/* The other languages have no ${name}, so there a name reads what that would. */
+static osf_status resolve_any(osf_run *run, const osf_symbol *symbol, osf_value *value)
+{
+    if (symbol->index >= 0)
+        return resolve(run, symbol, value);
+    *value = osf_context_input(run->host, symbol->name);
+    return value->type != OSF_NULL ? OSF_OK : osf_formula_resolve(run, symbol, value);
+}
+
+static const osf_scope open_scope = {.names = names, .classes = classes, .resolve = resolve_any};
 
 static int line_in_file(const osw_script *script, int line)
 {
@@ -57,7 +70,8 @@ static osf_status warn(osf_report *report, const osw_script *script)
     return OSF_OK;
 }
 
-osf_status osw_script_read(osf_reading *reading, const char *source, int line, const osw_script **script)
+osf_status osw_script_read(osf_reading *reading, const char *language, const char *source, int line,
+                           const osw_script **script)
 {
     osf_arena *arena = &reading->definition->arena;
     osw_script *made = OSF_NEW(arena, osw_script);
@@ -65,8 +79,10 @@ osf_status osw_script_read(osf_reading *reading, const char *source, int line, c
     if (!made)
         return OSF_ENOMEM;
     made->line = line;
-    OSF_TRY(osf_script_compile(arena, &scope, OSF_SYNTAX_JAVA, source ? source : "", &made->compiled));
     *script = made;
+    if (!osf_text_is_word(language, "beanshell"))
+        return osf_formula_read(reading, &open_scope, language, source, line, &made->other);
+    OSF_TRY(osf_script_compile(arena, &scope, OSF_SYNTAX_JAVA, source ? source : "", &made->compiled));
     return reading->checking ? warn(reading->report, made) : OSF_OK;
 }
 
@@ -94,7 +110,8 @@ static osf_status judge(osf_run *run, osf_value *result)
 
 static osf_status evaluate(osf_run *run, const osw_script *script, osf_handler_kind kind, osf_value *result)
 {
-    OSF_TRY(osf_script_run(run, script->compiled, result));
+    OSF_TRY(script->other ? osf_formula_run(run->host, script->other, result)
+                          : osf_script_run(run, script->compiled, result));
     if (kind == OSF_CONDITION)
         return judge(run, result);
     if (kind != OSF_VALIDATOR || result->type == OSF_NULL)

@@ -39,6 +39,9 @@ const osf_xml *osf_xml_next(const osf_xml *element);
 void osf_xml_write_text(osf_buffer *xml, const char *text);
 void osf_xml_write_content(osf_buffer *xml, const osf_xml *element);
 
+/* Append a space and name="value", so that it reads back the same; nothing for a NULL `value`. */
+void osf_xml_write_attribute(osf_buffer *xml, const char *name, const char *value);
+
 #define OSF_XML_EACH(child, parent, name) \
     for (const osf_xml *child = osf_xml_child(parent, name); child; child = osf_xml_next(child))
 

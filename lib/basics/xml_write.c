@@ -28,11 +28,8 @@ void osf_xml_write_content(osf_buffer *xml, const osf_xml *element)
         write_escaped(xml, (osf_span){element->text + written, child->offset - written}, true);
         written = child->offset;
         osf_buffer_format(xml, "<%s", child->name);
-        for (size_t i = 0; i < child->attribute_count; i++) {
-            osf_buffer_format(xml, " %s=\"", child->attributes[i].name);
-            write_escaped(xml, osf_text(child->attributes[i].value).as.text, true);
-            osf_buffer_text(xml, "\"");
-        }
+        for (size_t i = 0; i < child->attribute_count; i++)
+            osf_xml_write_attribute(xml, child->attributes[i].name, child->attributes[i].value);
         if (!child->children && !*child->text) {
             osf_buffer_text(xml, "/>");
             continue;
@@ -42,4 +39,18 @@ void osf_xml_write_content(osf_buffer *xml, const osf_xml *element)
         osf_buffer_format(xml, "</%s>", child->name);
     }
     write_escaped(xml, osf_text(element->text + written).as.text, true);
+}
+
+void osf_xml_write_attribute(osf_buffer *xml, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    osf_buffer_format(xml, " %s=\"", name);
+    while (*value) {
+        size_t size = strcspn(value, "\t\n\r");
+        write_escaped(xml, (osf_span){value, size}, true);
+        if (*(value += size))
+            osf_buffer_format(xml, "&#%d;", *value++);
+    }
+    osf_buffer_text(xml, "\"");
 }

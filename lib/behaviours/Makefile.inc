@@ -19,4 +19,13 @@ libcore_la_SOURCES += \
 	lib/behaviours/read_delegate.c \
 	lib/behaviours/timers.c \
 	lib/behaviours/timers.h \
-	lib/behaviours/typed.c
+	lib/behaviours/typed.c \
+	lib/behaviours/xpath.c
+
+if HAVE_LUA
+libcore_la_SOURCES += \
+	lib/behaviours/lua_engine.c \
+	lib/behaviours/lua_sandbox.c \
+	lib/behaviours/lua_session.h \
+	lib/behaviours/lua_values.c
+endif

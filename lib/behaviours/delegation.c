@@ -54,8 +54,7 @@ static osf_status apply_content(osf_context *context, const subject *object, con
     if (delegate->instantiator) {
         const osf_handler *added = atomic_load(&delegate->instantiator->handler);
         if (!added)
-            return osf_context_fail(context, OSF_EHANDLER, "the application has registered no config-type \"%s\"",
-                                    delegate->config_type);
+            return osf_context_lack(context, delegate->instantiator, OSF_INSTANTIATOR, delegate->line);
         return added->call.instantiator(context, object->type, object->self, delegate->content, added->data);
     }
 
@@ -122,6 +121,7 @@ static osf_status find_type(osf_context *context, const osf_binding *binding, co
     *type = handler ? ((const osf_binding *)handler->data)->type : binding->type;
     if (*type || !binding->declared)
         return OSF_OK;
+    context->lacks_handler = true;
     osf_context_fail(context, OSF_EHANDLER, "the application has registered no class \"%s\" for the object \"%s\"",
                      binding->declared->slot->name, binding->name);
     return OSF_EHANDLER;

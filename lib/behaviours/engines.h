@@ -12,7 +12,16 @@ typedef struct osf_script_engine {
 
     /* As osf_script_run(). */
     osf_status (*run)(osf_run *run, const void *compiled, osf_value *result);
+
+    /* For what `compile` made outside the arena. May be NULL. */
+    void (*release)(const void *compiled);
 } osf_script_engine;
+
+extern const osf_script_engine osf_xpath_engine;
+extern const osf_script_engine osf_lua_engine; /* with HAVE_LUA */
+
+/* The symbol for a name that is known only when the script runs. */
+osf_symbol osf_scope_symbol(const osf_scope *scope, const char *name);
 
 /* Ends with NULL. */
 extern const osf_script_engine *const osf_script_engines[];

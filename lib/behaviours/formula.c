@@ -1,5 +1,6 @@
 #include "lib/behaviours/formula.h"
 
+#include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/engines.h"
 #include "lib/behaviours/objects.h"
@@ -65,7 +66,12 @@ static osf_status compile_other(osf_reading *reading, const char *language, cons
         if (!osf_text_is_word(language, (*engine)->name))
             continue;
         formula->engine = *engine;
-        OSF_TRY((*engine)->compile(arena, source, &formula->compiled, &fault));
+        if (strlen(source) > OSF_SCRIPT_SOURCE_MAX)
+            fault.message = "the script is longer than 1 MiB";
+        else
+            OSF_TRY((*engine)->compile(arena, source, &formula->compiled, &fault));
+        if (formula->compiled && (*engine)->release)
+            OSF_TRY(osf_definition_adopt(reading->definition, (*engine)->release, formula->compiled));
         return fault.message ? note_fault(reading, formula, &fault) : OSF_OK;
     }
     fault.message = osf_arena_format(arena, "this build of osflow has no script language \"%s\"", language);
@@ -120,6 +126,10 @@ osf_status osf_formula_of(osf_reading *reading, osf_value value, int line, const
 
 static osf_status report(osf_context *context, const osf_formula *formula, const osf_run *run, osf_status status)
 {
+    /* The method of a named object does not know where it was called from. */
+    if (context->status == OSF_EHANDLER && context->error)
+        osf_error_place(context->error, context->process->definition->descriptor.file,
+                        line_in_file(formula, run->line));
     if (status == OSF_OK || !run->message)
         return status != OSF_OK ? status : context->status;
     context->directions.thrown = run->thrown;

@@ -11,6 +11,8 @@ static osf_status convert_text(osf_arena *arena, osf_type type, osf_value *value
 
     if (!text)
         return OSF_ENOMEM;
+    if (memchr(value->as.text.data, '\0', value->as.text.size))
+        return OSF_EARGUMENT;
     value->type = type;
     if (type == OSF_BOOL) {
         value->as.boolean = osf_text_is_word(text, "true");

@@ -8,12 +8,17 @@ static osf_status run_with_args(osf_context *context, const osf_binding *binding
 {
     osf_delegate delegate = {0};
 
-    for (size_t i = 0; !binding->self && i < osf_map_count(args); i++) {
+    for (size_t i = 0; i < osf_map_count(args); i++) {
         osf_formula *value = OSF_NEW(context->arena, osf_formula);
         osf_setting *setting = OSF_NEW(context->arena, osf_setting);
-        if (!value || !setting)
+        osf_value *given = OSF_NEW(context->arena, osf_value);
+        if (!value || !setting || !given)
             return OSF_ENOMEM;
-        value->constant = &args->entries[i].value;
+        *given = args->entries[i].value;
+        if (given->type == OSF_TEXT)
+            *given = osf_text(osf_context_argument(context, args, args->entries[i].key));
+        OSF_TRY(context->status);
+        value->constant = given;
         *setting = (osf_setting){args->entries[i].key, value, true};
         OSF_TRY(osf_array_add(&delegate.settings, context->arena, setting));
     }

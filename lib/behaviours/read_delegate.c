@@ -18,8 +18,9 @@ static osf_status read_content(osf_reading *reading, const osf_xml *element, osf
 }
 
 /* Text; a map if its children have <key> and <value>; or else a list of them. */
-static osf_status read_untyped(osf_arena *arena, const osf_xml *element, osf_value *value)
+static osf_status read_untyped(osf_report *report, const osf_xml *element, osf_value *value)
 {
+    osf_arena *arena = report->arena;
     bool is_map = osf_xml_child(element->children, "key") != NULL;
 
     if (!element->children) {
@@ -36,8 +37,10 @@ static osf_status read_untyped(osf_arena *arena, const osf_xml *element, osf_val
         osf_value item = osf_null();
         if (!name)
             return OSF_ENOMEM;
+        if (is_map && !key)
+            OSF_TRY(osf_report_fault(report, child->line, "this entry of a map has no <key>"));
         if (held)
-            OSF_TRY(read_untyped(arena, held, &item));
+            OSF_TRY(read_untyped(report, held, &item));
         OSF_TRY(is_map ? osf_map_put(value->as.map, name, item) : osf_list_push(value->as.list, item));
     }
     return OSF_OK;
@@ -74,7 +77,7 @@ static osf_status read_by_config_type(osf_reading *reading, const osf_xml *eleme
     for (const osf_xml *child = element->children; child; child = child->next) {
         osf_setting setting = {.name = child->name, .prefers_setter = strcmp(type, "bean") == 0};
         osf_value value;
-        OSF_TRY(read_untyped(reading->report->arena, child, &value));
+        OSF_TRY(read_untyped(reading->report, child, &value));
         OSF_TRY(osf_formula_of(reading, value, child->line, &setting.value));
         OSF_TRY(add_setting(reading, delegate, setting));
     }

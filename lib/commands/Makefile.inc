@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
 	lib/commands/command.c \
 	lib/commands/command.h \
+	lib/commands/interceptors.c \
+	lib/commands/interceptors.h \
 	lib/commands/receipt.c \
 	lib/commands/receipt.h \
 	lib/commands/request.c \

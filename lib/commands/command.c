@@ -1,6 +1,7 @@
 #include "lib/commands/command.h"
 
 #include "lib/basics/error.h"
+#include "lib/commands/interceptors.h"
 #include "lib/commands/receipt.h"
 #include "lib/configuration/configuration.h"
 #include "lib/kernel/agenda.h"
@@ -343,9 +344,9 @@ static osf_status run_command(osf_workflow *workflow, osf_command *command, bool
     return osf_error_end(err, status);
 }
 
-osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_error **err)
+static osf_status change(osf_workflow *workflow, osf_command *command, osf_error **err)
 {
-    if (!workflow || !workflow->joined)
+    if (!workflow->joined)
         return run_command(workflow, command, true, NULL, err);
 
     osf_error_begin(err);
@@ -356,6 +357,20 @@ osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_
     else
         osf_free(held);
     return status;
+}
+
+osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_error **err)
+{
+    osf_configuration *configuration;
+
+    osf_error_begin(err);
+
+    osf_status status = osf_request_check(workflow, command->inputs, &configuration, err);
+    if (status != OSF_OK)
+        return osf_error_end(err, status);
+    return configuration->engine.interceptors.count == 0
+               ? change(workflow, command, err)
+               : osf_intercept(&configuration->engine.interceptors, change, workflow, command, err);
 }
 
 osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *result, osf_error **err)

@@ -11,6 +11,7 @@
 #include "functions/functions.h"
 #include "functions/jira.h"
 #include "functions/jobs.h"
+#include "lib/pvm/pvm.h"
 #include "persistence/stores.h"
 
 const osf_named_class osf_builtin_stores[] = {
@@ -37,6 +38,7 @@ const osf_language *const osf_builtin_languages[] = {
     &osf_osworkflow_language,
     &osf_jpdl3_language,
     &osf_jpdl4_language,
+    &osf_pvm_language,
     NULL,
 };
 

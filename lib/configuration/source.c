@@ -7,6 +7,7 @@
 #include "lib/configuration/builtins.h"
 #include "lib/configuration/configuration.h"
 #include "lib/kernel/lint.h"
+#include "lib/pvm/pvm.h"
 
 #include <stdlib.h>
 
@@ -14,11 +15,15 @@ static osf_status read_bytes(osf_reading *reading, osf_span bytes)
 {
     osf_buffer roots = {.arena = reading->report->arena};
     osf_xml *root;
+    bool is_read;
 
     for (const osf_language *const *language = osf_builtin_languages; *language; language++)
         if ((*language)->unpack)
             OSF_TRY((*language)->unpack(reading->report, &bytes));
     if (reading->report->fault_count > 0)
+        return OSF_OK;
+    OSF_TRY(osf_added_language_read_text(reading, bytes, &is_read));
+    if (is_read)
         return OSF_OK;
     OSF_TRY(osf_xml_parse(reading->report, bytes, &root));
     if (!root)
@@ -31,6 +36,9 @@ static osf_status read_bytes(osf_reading *reading, osf_span bytes)
         }
         osf_buffer_format(&roots, "%s<%s>", roots.size ? " or " : "", (*language)->root);
     }
+    OSF_TRY(osf_added_language_read_xml(reading, root, &is_read));
+    if (is_read)
+        return OSF_OK;
     if (!osf_buffer_finish(&roots))
         return OSF_ENOMEM;
     return osf_report_fault(reading->report, root->line, "this is not a definition: its root element is <%s>, not %s",

@@ -12,12 +12,14 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/identity.h \
 	lib/include/osflow/instance.h \
 	lib/include/osflow/job.h \
+	lib/include/osflow/interceptor.h \
 	lib/include/osflow/listener.h \
 	lib/include/osflow/osflow.h \
 	lib/include/osflow/task.h \
 	lib/include/osflow/query.h \
 	lib/include/osflow/transfer.h \
 	lib/include/osflow/value.h \
+	lib/include/osflow/variable_type.h \
 	lib/include/osflow/workflow.h
 
 osflowsysincludedir = $(includedir)/osflow/sys
@@ -25,6 +27,7 @@ osflowsysinclude_HEADERS = \
 	lib/include/osflow/sys/factory.h \
 	lib/include/osflow/sys/plugin.h \
 	lib/include/osflow/sys/properties.h \
+	lib/include/osflow/sys/pvm.h \
 	lib/include/osflow/sys/record.h \
 	lib/include/osflow/sys/search.h \
 	lib/include/osflow/sys/store.h \

@@ -18,10 +18,30 @@ osf_definition *osf_definition_new(const char *name, const char *file)
     return NULL;
 }
 
+typedef struct adoption {
+    void (*release)(const void *held);
+    const void *held;
+} adoption;
+
+osf_status osf_definition_adopt(osf_definition *definition, void (*release)(const void *held), const void *held)
+{
+    adoption *added = OSF_NEW(&definition->arena, adoption);
+
+    if (!added || osf_array_add(&definition->adopted, &definition->arena, added) != OSF_OK) {
+        release(held);
+        return OSF_ENOMEM;
+    }
+    *added = (adoption){release, held};
+    return OSF_OK;
+}
+
 void osf_definition_free(osf_definition *definition)
 {
-    if (definition)
-        osf_arena_release(&definition->arena);
+    if (!definition)
+        return;
+    OSF_EACH (const adoption, adopted, definition->adopted)
+        adopted->release(adopted->held);
+    osf_arena_release(&definition->arena);
     osf_heap_free(definition);
 }
 

@@ -69,6 +69,7 @@ typedef struct osf_definition {
     osf_map *by_key;
     osf_map *parts;   /* by key: what tasks and jobs are made from */
     const void *data; /* the language's own */
+    osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */
     char apart[OSF_CACHE_LINE];
@@ -82,6 +83,9 @@ typedef struct osf_definition {
 /* An empty definition with no references; NULL when out of memory. */
 osf_definition *osf_definition_new(const char *name, const char *file);
 void osf_definition_free(osf_definition *definition);
+
+/* Have `release(held)` called when the definition is freed; or at once, if this fails. */
+osf_status osf_definition_adopt(osf_definition *definition, void (*release)(const void *held), const void *held);
 
 /* Add an activity. Its key must be new, and its text must be in the definition's arena. */
 osf_status osf_definition_add(osf_definition *definition, osf_activity *activity);

@@ -17,6 +17,7 @@ typedef struct osf_engine {
     void *resolver_data;
     osf_identity_provider identity;
     struct osf_catalog *catalog;          /* its configuration makes and frees it */
+    osf_array interceptors;               /* of osf_interceptor, outermost first */
     osf_array listeners;                  /* of osf_listener */
     const struct osf_calendar *calendar;  /* NULL for the default */
     const struct osf_mail_settings *mail; /* NULL if none is configured */

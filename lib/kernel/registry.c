@@ -97,7 +97,8 @@ void *osf_registry_keep(osf_registry *registry, size_t size)
 
 const char *osf_handler_kind_name(osf_handler_kind kind)
 {
-    static const char *const names[] = {"condition", "function", "validator", "register", "class", "config-type"};
+    static const char *const names[] = {"condition", "function",    "validator",     "register",
+                                        "class",     "config-type", "activity type", "language"};
 
     return names[kind];
 }

@@ -15,6 +15,8 @@ typedef enum osf_handler_kind {
     OSF_REGISTER,
     OSF_CLASS, /* or named object; it has only `data` */
     OSF_INSTANTIATOR,
+    OSF_ACTIVITY_TYPE, /* these two have only `data` too */
+    OSF_LANGUAGE,
     OSF_HANDLER_KIND_COUNT
 } osf_handler_kind;
 

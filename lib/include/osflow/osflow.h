@@ -13,12 +13,14 @@
 #include <osflow/history.h>
 #include <osflow/identity.h>
 #include <osflow/instance.h>
+#include <osflow/interceptor.h>
 #include <osflow/job.h>
 #include <osflow/listener.h>
 #include <osflow/query.h>
 #include <osflow/task.h>
 #include <osflow/transfer.h>
 #include <osflow/value.h>
+#include <osflow/variable_type.h>
 #include <osflow/workflow.h>
 
 #endif
