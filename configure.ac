@@ -35,6 +35,7 @@ AC_ARG_WITH([zip], [AS_HELP_STRING([--without-zip], [leave out reading jPDL 3 pr
 AS_IF([test "$with_zip" != no], [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0],
     [AC_DEFINE([HAVE_ZIP], [1], [Define to read process archives.])],
     [AS_IF([test "$with_zip" = yes], [AC_MSG_ERROR([libzip is required])])])])
+
 AC_ARG_WITH([lua], [AS_HELP_STRING([--without-lua], [leave out scripts in Lua])])
 AS_IF([test "$with_lua" != no], [
     lua_module=lua5.4
