@@ -35,8 +35,10 @@ static void begin_writing(osf_shelf *shelf)
 
 static void end_writing(osf_shelf *shelf)
 {
-    for (unsigned lane = 0; lane < OSF_LANE_COUNT; lane++)
+    for (unsigned lane = 0; lane < OSF_LANE_COUNT; lane++) {
+        shelf->lanes[lane].recent = NULL;
         unlock_lane(shelf, lane);
+    }
 }
 
 /* An edition lives in the arena of its definition. */
@@ -95,7 +97,11 @@ static const osf_edition *find_settled(const osf_slot *slot, int64_t version)
 const osf_definition *osf_shelf_find(osf_shelf *shelf, const char *name, int64_t version)
 {
     unsigned lane = begin_reading(shelf);
-    const osf_slot *slot = find_slot(shelf, name);
+    const osf_slot *slot = shelf->lanes[lane].recent;
+
+    if (!slot || strcmp(slot->name, name) != 0)
+        slot = shelf->lanes[lane].recent = find_slot(shelf, name);
+
     const osf_edition *edition = slot ? find_settled(slot, version) : NULL;
     const osf_definition *definition = edition ? edition->definition : NULL;
 

@@ -43,7 +43,8 @@ typedef struct osf_slot {
 
 typedef struct osf_shelf {
     struct {
-        char padding[OSF_CACHE_LINE - sizeof(atomic_bool)];
+        char padding[OSF_CACHE_LINE - 2 * sizeof(void *)];
+        const osf_slot *recent; /* found last; a writer forgets it */
         atomic_bool locked;
     } lanes[OSF_LANE_COUNT + 1]; /* the last only keeps the rest apart */
     osf_slot *slots;

@@ -117,12 +117,13 @@ static osf_status drop_apart(osf_context *context, osf_variable *variable)
     return OSF_OK;
 }
 
-static osf_status assign(osf_context *context, osf_variable *variable, osf_value value)
+static osf_status assign(osf_context *context, osf_variable *variable, osf_value value, bool is_plain)
 {
     osf_span image = {0};
 
     OSF_TRY(drop_apart(context, variable));
-    OSF_TRY(osf_value_copy(context->arena, value, &variable->value));
+    OSF_TRY(is_plain ? osf_value_keep_plain(context->arena, &value, &variable->value)
+                     : osf_value_copy(context->arena, value, &variable->value));
     if (value.type == OSF_TEXT || value.type == OSF_BYTES)
         image = value.as.bytes;
     else if (value.type == OSF_LIST || value.type == OSF_MAP)
@@ -147,9 +148,11 @@ osf_status osf_variables_set(osf_context *context, osf_array *scope, const char 
     const char *flaw;
     size_t index;
 
-    if ((flaw = osf_name_flaw(name, &status)))
+    if (!osf_plain_name_size(name) && (flaw = osf_name_flaw(name, &status)))
         return osf_context_fail(context, status, "the name of a variable %s", flaw);
-    if ((flaw = osf_value_flaw(value, &status)))
+
+    bool is_plain = osf_value_is_plain(&value, OSF_VALUE_MAX);
+    if (!is_plain && (flaw = osf_value_flaw(value, &status)))
         return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
 
     osf_variable *variable = find(scope, name, &index);
@@ -162,7 +165,7 @@ osf_status osf_variables_set(osf_context *context, osf_array *scope, const char 
         OSF_TRY(osf_array_insert(scope, context->arena, index, variable));
     }
     OSF_TRY(osf_journal_track(context, scope, variable, is_new));
-    return assign(context, variable, value);
+    return assign(context, variable, value, is_plain);
 }
 
 osf_status osf_context_set_variable(osf_context *context, const char *name, osf_value value)

@@ -1,6 +1,6 @@
 #include "persistence/memory/slot.h"
 
-enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 232 };
+enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 296 };
 
 struct memory_value {
     memory_value *next;
@@ -66,7 +66,8 @@ static osf_status reserve_history(memory_slot *slot, const osf_span *rows, uint3
     char *history = capacity <= UINT32_MAX ? osf_heap_resize(slot->history, capacity) : NULL;
     if (!history)
         return OSF_ENOMEM;
-    memmove(history + capacity - ends_size, history + slot->history_capacity - ends_size, ends_size);
+    if (ends_size > 0)
+        memmove(history + capacity - ends_size, history + slot->history_capacity - ends_size, ends_size);
     slot->history = history;
     slot->history_capacity = (uint32_t)capacity;
     return OSF_OK;
