@@ -124,13 +124,15 @@ static void write_item(osf_buffer *xml, const osf_draft_item *item)
 
 static void write_draft(osf_buffer *xml, const osf_draft *draft)
 {
+    const char *closing = "";
+
     osf_buffer_text(xml, "<pvm>\n");
-    for (uint32_t i = 0; i < draft->items.count; i++) {
-        const osf_draft_item *next = i + 1 < draft->items.count ? draft->items.items[i + 1] : NULL;
-        write_item(xml, draft->items.items[i]);
-        if (!next || next->kind == OSF_DRAFT_ACTIVITY)
-            osf_buffer_text(xml, "  </activity>\n");
+    OSF_EACH (const osf_draft_item, item, draft->items) {
+        osf_buffer_text(xml, item->kind == OSF_DRAFT_ACTIVITY ? closing : "");
+        write_item(xml, item);
+        closing = "  </activity>\n";
     }
+    osf_buffer_text(xml, closing);
     osf_buffer_text(xml, "</pvm>\n");
 }
 
