@@ -82,8 +82,6 @@ static void nothing_is_lost_or_doubled_by_a_cut_commit(void **state)
 
     engine_start(state);
     const char *port = test_store_property(engine.properties, "port");
-    if (!port)
-        skip();
     record = (cutter){0};
     proxy = (test_proxy){.choose = cut_now_and_then, .data = &record};
     test_proxy_open(&proxy, port);
@@ -105,10 +103,9 @@ static void nothing_is_lost_or_doubled_by_a_cut_commit(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(nothing_acknowledged_is_lost_to_a_kill, load_stop),
-        cmocka_unit_test_teardown(nothing_is_lost_or_doubled_by_a_cut_commit, load_stop),
-    };
+    enum { FIRST_STORE_WITH_A_SERVER = 2 };
+    const struct CMUnitTest kills[] = {cmocka_unit_test_teardown(nothing_acknowledged_is_lost_to_a_kill, load_stop)};
+    const struct CMUnitTest cuts[] = {cmocka_unit_test_teardown(nothing_is_lost_or_doubled_by_a_cut_commit, load_stop)};
 
-    return RUN_ON_SQL_STORES(tests);
+    return RUN_ON_SQL_STORES(kills) + engine_run(cuts, OSF_COUNT(cuts), FIRST_STORE_WITH_A_SERVER);
 }

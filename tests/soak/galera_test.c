@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { READS = 1000, LOAD_MICROSECONDS = 2000000 };
+enum { READS = 1000, CALM_ROUNDS = 500, LOAD_MICROSECONDS = 2000000 };
 
 static const char *database;
 
@@ -96,6 +96,8 @@ static void nothing_is_lost_while_nodes_fail_under_load(void **state)
     for (int node = 0; node < TEST_GALERA_NODES; node++)
         routes[node] = route(node, TEST_GALERA_NODES);
     load_start(routes, TEST_GALERA_NODES);
+    for (int i = 0; i < CALM_ROUNDS; i++)
+        load_await_progress();
     for (int i = 0; i < (int)OSF_COUNT(faults); i++) {
         load_await_progress();
         usleep(LOAD_MICROSECONDS + (unsigned)soak_random(&random, LOAD_MICROSECONDS));
