@@ -4,6 +4,7 @@ benchmarks += tests/bench/fork_join
 benchmarks += tests/bench/scale
 benchmarks += tests/bench/tasks
 benchmarks += tests/bench/timers
+benchmarks += tests/bench/services
 benchmarks += tests/bench/growth
 benchmarks += tests/bench/bulk
 EXTRA_DIST += tests/bench/program
@@ -15,6 +16,7 @@ tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
 tests_bench_leave_LDADD = $(bench_libraries)
+tests_bench_services_LDADD = $(bench_libraries)
 tests_bench_fork_join_LDADD = libosflow.la
 tests_bench_timers_LDADD = $(bench_libraries)
 tests_bench_growth_LDADD = $(bench_libraries)
