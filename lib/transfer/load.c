@@ -177,7 +177,12 @@ static osf_status settle_collision(loader *self, const osf_item *item, bool *sta
         return OSF_OK;
     }
     OSF_TRY(status);
-    OSF_TRY(osf_instance_pack(&self->own, there, &image));
+
+    /* An import gives each instance the newest version, which mending a descriptor between two runs changes. */
+    osf_instance comparable = *there;
+    if (rule != OSF_COLLISION_OVERWRITE)
+        comparable.entry.version = self->instance.entry.version;
+    OSF_TRY(osf_instance_pack(&self->own, &comparable, &image));
     *stays = same_bytes(image, self->image);
     if (*stays || rule == OSF_COLLISION_OVERWRITE)
         return OSF_OK;
@@ -272,13 +277,33 @@ static osf_status close_instance(loader *self)
                               : OSF_ENOMEM;
 }
 
+static osf_status has_instance(osf_store *store, osf_id id, bool *has, osf_error **err)
+{
+    osf_arena arena = {0};
+    osf_array items = {0};
+    osf_status status =
+        store->type->scan(store, OSF_PART_INSTANCES, &(osf_item){.instance = id - 1}, 1, &arena, &items, err);
+
+    *has = status == OSF_OK && osf_array_find_id(&items, id, NULL);
+    osf_arena_release(&arena);
+    return status;
+}
+
+/* That of an instance which began too late to be read is left out: its id will be given to another. */
 static osf_status take_receipt(loader *self, const osf_receipt *receipt, osf_error **err)
 {
+    bool is_wanted;
+
     if (!receipt->caller || !receipt->key || !receipt->request || receipt->instance < 1)
         return osf_fail(err, OSF_EARGUMENT, "a receipt lacks its caller, key, request or instance");
-    /* Overwriting an instance purges its receipts, so that must have happened before they are looked for. */
-    if (self->doomed.size > 0)
+    /* Its instance is looked for in the target, and overwriting one purges its receipts. */
+    if (self->doomed.size > 0 || self->changes.count > 0)
         OSF_TRY(flush(self, err));
+    OSF_TRY(has_instance(self->store, receipt->instance, &is_wanted, err));
+    if (!is_wanted) {
+        self->base.transfer->counts.receipts--;
+        return OSF_OK;
+    }
 
     osf_receipt *copy = OSF_NEW(&self->arena, osf_receipt);
     if (!copy)

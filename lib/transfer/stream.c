@@ -142,6 +142,19 @@ static osf_status put_directory(reader *self, osf_error **err)
     return status;
 }
 
+/* An instance may have moved to a version that was saved after the definitions were read. */
+static osf_status put_definitions_again_if_more(reader *self, osf_error **err)
+{
+    int64_t *so_far = &self->sink->transfer->counts.definitions;
+    int64_t count;
+
+    OSF_TRY(self->store->type->count(self->store, OSF_PART_SOURCES, &count, err));
+    if (count == *so_far)
+        return OSF_OK;
+    *so_far = 0;
+    return put_part(self, OSF_PART_SOURCES, put_definition, err);
+}
+
 osf_status osf_stream_store(osf_store *store, osf_sink *sink, osf_error **err)
 {
     reader self = {store, sink, .history = {.store = store, .part = OSF_PART_HISTORY, .page_size = OSF_TRANSFER_ROWS}};
@@ -156,6 +169,7 @@ osf_status osf_stream_store(osf_store *store, osf_sink *sink, osf_error **err)
     if (sink->transfer->counts.instances < instances)
         return osf_fail(err, OSF_ECONFLICT, "the store had %" PRId64 " instances, but only %" PRId64 " were read",
                         instances, sink->transfer->counts.instances);
+    OSF_TRY(put_definitions_again_if_more(&self, err));
     return put_part(&self, OSF_PART_RECEIPTS, put_receipt, err);
 }
 

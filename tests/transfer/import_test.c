@@ -120,6 +120,7 @@ static void what_cannot_be_carried_is_named_and_comes_in_later(void **state)
 
     run_old("DELETE FROM flows WHERE ID<3;UPDATE OS_CURRENTSTEP SET STEP_ID=3 WHERE ID=22;"
             "DELETE FROM OS_HISTORYSTEP WHERE ID>=4600");
+    define(osf_arena_format(test_arena(), "%s<!-- mended -->", descriptor));
     assert_ok(import(OSF_COLLISION_REFUSE, &err));
     assert_int_equal(counts.existing, 2);
     assert_int_equal(snapshot_of(95)->history.count, 4500);

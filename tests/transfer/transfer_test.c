@@ -147,6 +147,47 @@ static void an_interruption_leaves_no_half_instance(void **state)
     assert_contains(export_of(engine.configuration), "05000\"}}\n" END(5003));
 }
 
+/* Called after 1,000 records, among the receipts or the instances. */
+static bool work_meanwhile(const osf_transfer_counts *so_far, void *is_late)
+{
+    osf_inputs *inputs = with("{}");
+
+    assert_int_equal(so_far->receipts > 0, *(const bool *)is_late);
+    define(LOOP(PRE(COUNT)));
+    osf_inputs_set_idempotency_key(inputs, "late");
+    assert_ok(osf_workflow_initialize(as("zoe"), "w", 1, inputs, NULL, &err));
+    return true;
+}
+
+static void a_copy_of_a_store_in_use_is_sound(void **state)
+{
+    for (int late = 0; late < 2; late++) {
+        osf_buffer text = {.arena = test_arena()};
+        osf_configuration *target;
+        int count = late ? 600 : 1400;
+
+        engine.properties = test_store_properties(engine.store);
+        engine.configuration = engine_another();
+        osf_buffer_text(&text, HEAD DEFINITION);
+        for (int i = 1; i <= count; i++)
+            osf_buffer_format(&text, NUMBERED(ENDED(2001)), i);
+        for (int i = 1; late && i <= count; i++)
+            osf_buffer_format(&text,
+                              "{\"receipt\":{\"caller\":\"a\",\"key\":\"%d\",\"request\":\"r\",\"instance\":1}}\n", i);
+        osf_buffer_format(&text, "{\"end\":{\"records\":%d}}\n", 1 + count + late * count);
+        assert_ok(restore(osf_buffer_finish(&text), &err));
+
+        osf_transfer_options options = {.progress = work_meanwhile, .data = &(bool){late}};
+        assert_ok(osf_configuration_new(&target, &err));
+        assert_ok(osf_configuration_set_store(target, "memory", NULL, &err));
+        assert_ok(osf_copy(engine.configuration, target, &options, &counts, &err));
+        assert_int_equal(counts.instances, count + !late);
+        assert_int_equal(counts.receipts, late ? count : 1);
+        assert_ok(osf_verify(target, NULL, NULL, &err));
+        osf_configuration_free(target);
+    }
+}
+
 static void a_damaged_export_is_refused(void **state)
 {
     static const char *const cases[][2] = {
@@ -292,7 +333,8 @@ int main(void)
         ENGINE_TEST(jobs_come_and_go_with_their_instance),
         ENGINE_TEST(verifying_finds_broken_families),
     };
-    const struct CMUnitTest in_sql[] = {ENGINE_TEST(verifying_finds_each_kind_of_damage)};
+    const struct CMUnitTest in_sql[] = {ENGINE_TEST(verifying_finds_each_kind_of_damage),
+                                        ENGINE_TEST(a_copy_of_a_store_in_use_is_sound)};
     const struct CMUnitTest program[] = {
         cmocka_unit_test_setup(the_program_has_a_verb_for_each, shell_start_with_sample)};
 
