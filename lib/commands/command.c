@@ -28,6 +28,7 @@ typedef struct command_run {
     osf_seat *seat;
     bool changes;
     bool caches;
+    bool had_effects; /* in any attempt */
     osf_receipt *receipt;
     const struct command_run *outer; /* the command whose handler made this call */
 } command_run;
@@ -222,6 +223,7 @@ static osf_status attempt(command_run *run, void *result, bool *again, osf_error
     OSF_EACH (const osf_process, process, context.processes)
         osf_definition_release(process->definition);
     osf_arena_release(&arena);
+    run->had_effects |= context.has_effects;
     *again = context.lost_race && !context.has_effects;
     *error = context.error;
     return context.status;
@@ -304,6 +306,16 @@ static osf_status check_nesting(const command_run *run, osf_error **error)
     return OSF_OK;
 }
 
+/* A handler with outside effects may have recorded the id, which must then never mean another instance. */
+static bool leaves_id_unused(const command_run *run, osf_status status)
+{
+    bool blames_store =
+        status == OSF_EUNKNOWN || status == OSF_ECONFLICT || status == OSF_EBUSY || status == OSF_ESTORE;
+
+    return status != OSF_OK && !blames_store && run->command->workflow && run->command->id && !run->had_effects &&
+           !run->workflow->joined;
+}
+
 static osf_status run_seated(command_run *run, void *result, osf_error **error)
 {
     osf_command *command = run->command;
@@ -325,9 +337,8 @@ static osf_status run_seated(command_run *run, void *result, osf_error **error)
                             : attempt_until_settled(run, result, error);
     innermost = run->outer;
     osf_seat_leave(run->seat);
-    if (status != OSF_OK && status != OSF_EUNKNOWN && status != OSF_ECONFLICT && command->workflow && command->id &&
-        !run->workflow->joined)
-        osf_id_return(engine->ids, command->id);
+    if (leaves_id_unused(run, status))
+        osf_id_return(engine->ids, run->store, command->id);
     return status;
 }
 

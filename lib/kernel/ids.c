@@ -88,12 +88,14 @@ osf_status osf_id_take(osf_id_source *source, osf_store *store, osf_id *id, osf_
     return status;
 }
 
-void osf_id_return(osf_id_source *source, osf_id id)
+void osf_id_return(osf_id_source *source, osf_store *store, osf_id id)
 {
     id_block *block = &source->lanes[osf_thread_lane()];
 
     pthread_mutex_lock(&block->lock);
-    if (block->next == id + 1)
+    if (block->size == 1 && store->type->return_id)
+        store->type->return_id(store, id);
+    else if (block->next == id + 1)
         block->next = id;
     pthread_mutex_unlock(&block->lock);
 }

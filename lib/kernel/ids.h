@@ -12,7 +12,7 @@ void osf_id_source_free(osf_id_source *source);
 /* `store` is always the same one, and never joined to a transaction that could take a reservation back. */
 osf_status osf_id_take(osf_id_source *source, osf_store *store, osf_id *id, osf_error **err);
 
-/* Offer back an id that no instance got, so that a refused start leaves no gap. */
-void osf_id_return(osf_id_source *source, osf_id id);
+/* Offer back an id that no instance got, so that a refused start leaves no gap, even if the process then ends. */
+void osf_id_return(osf_id_source *source, osf_store *store, osf_id id);
 
 #endif

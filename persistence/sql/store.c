@@ -127,6 +127,20 @@ osf_status osf_sql_reserve_ids(osf_store *base, int64_t count, osf_id *first, os
     return OSF_OK;
 }
 
+static osf_status unreserve(osf_sql_connection *connection, void *id, osf_error **err)
+{
+    static const osf_sql_statement retreat = {
+        .text = "UPDATE osf_meta SET number=number-1 WHERE name='last_id' AND number=?"};
+
+    return osf_sql_write(connection, &retreat, OSF_SQL_PARAMETERS(osf_int(*(const osf_id *)id)), err);
+}
+
+/* A second attempt could undo somebody else's reservation of the same id. A failure only leaves a gap. */
+void osf_sql_return_id(osf_store *base, osf_id id)
+{
+    osf_sql_transact(osf_sql_shared(base), unreserve, &id, &(osf_sql_attempts){.once = true}, NULL);
+}
+
 osf_status osf_sql_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err)
 {
     osf_sql_rows rows = {.arena = arena};

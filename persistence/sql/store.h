@@ -6,6 +6,7 @@
 
 void osf_sql_close(osf_store *base);
 osf_status osf_sql_reserve_ids(osf_store *base, int64_t count, osf_id *first, osf_error **err);
+void osf_sql_return_id(osf_store *base, osf_id id);
 osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *image, osf_error **err);
 osf_status osf_sql_load_value(osf_store *base, osf_id id, int64_t key, osf_arena *arena, osf_value *value,
                               osf_error **err);
@@ -48,11 +49,12 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
 
 #define OSF_SQL_OPERATIONS \
     .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, OSF_SQL_BULK_OPERATIONS, .close = osf_sql_close, \
-    .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, .load_value = osf_sql_load_value, \
-    .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, .commit = osf_sql_commit, \
-    .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, .search = osf_sql_search, \
-    .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, .join = osf_sql_join, \
-    .read_feed = osf_sql_read_feed, .find_jobs = osf_sql_find_jobs, .select = osf_sql_select_for_definition
+    .return_id = osf_sql_return_id, .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, \
+    .load_value = osf_sql_load_value, .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, \
+    .commit = osf_sql_commit, .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, \
+    .search = osf_sql_search, .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, \
+    .join = osf_sql_join, .read_feed = osf_sql_read_feed, .find_jobs = osf_sql_find_jobs, \
+    .select = osf_sql_select_for_definition
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's

@@ -9,6 +9,8 @@
     STEP(1, ACTION(2, "", TO(2)) ACTION(4, PRE(CLASS(function, "app", "") COUNT), TO(1)) ACTION(5, PRE(COUNT), TO(1))) \
     STEP(2, ACTION(3, "", TO(1)))))
 #define WITHOUT_STEP_2 WORKFLOW(BEGIN STEPS(STEP(1, ACTION(7, "", TO(1)))))
+#define REFUSING WORKFLOW("<initial-actions>" ACTION(1, PRE(CLASS(function, "pure", "")), TO(1)) \
+    ACTION(2, PRE(CLASS(function, "app", "")), TO(1)) "</initial-actions>" STEPS(STEP(1, ACTION(7, "", TO(1)))))
 /* clang-format on */
 
 static osf_workflow *elsewhere(void)
@@ -133,6 +135,36 @@ static void a_process_with_an_older_version_follows_the_instance(void **state)
     assert_int_equal(entry_of(id)->version, 2);
 }
 
+static osf_status refuse(osf_context *context, const osf_map *args, void *rival)
+{
+    if (osf_context_input(context, "race").type != OSF_NULL)
+        OSF_TRY(osf_workflow_initialize(rival, "w", 1, NULL, NULL, NULL));
+    return osf_context_reject(context, NULL, "no");
+}
+
+static void a_refused_start_gives_back_an_id_that_nobody_knows(void **state)
+{
+    osf_configuration *own = engine.configuration;
+
+    engine.configuration = engine_another();
+    assert_int_equal(start(SHUTTLE), 1);
+
+    osf_configuration *other = engine.configuration;
+    assert_ok(osf_configuration_add_function(own, "pure", refuse, as("rival"), OSF_REPEATABLE, &err));
+    assert_ok(osf_configuration_add_function(own, "app", refuse, NULL, 0, &err));
+    engine.configuration = own;
+    define(REFUSING);
+
+    osf_workflow *ann = as("ann");
+    engine.configuration = other;
+    assert_fails(osf_workflow_initialize(ann, "w", 1, NULL, NULL, &err), OSF_EINPUT, "");
+    assert_int_equal(start(NULL), 2);
+    assert_fails(osf_workflow_initialize(ann, "w", 2, NULL, NULL, &err), OSF_EINPUT, "");
+    assert_int_equal(start(NULL), 4); /* the application saw 3 */
+    assert_fails(osf_workflow_initialize(ann, "w", 1, with("{'race':1}"), NULL, &err), OSF_EINPUT, "");
+    assert_int_equal(start(NULL), 7); /* the rival took 6 */
+}
+
 static int events_heard;
 
 static void count_event(const osf_event *event, void *data)
@@ -190,6 +222,33 @@ static void commands_commit_and_roll_back_with_the_application(void **state)
     close_database(&db);
 }
 
+static void a_version_first_used_in_a_transaction_survives_its_rollback(void **state)
+{
+    database db = new_database(engine.store);
+    const char *list = test_write("list.xml", "<workflows><workflow name='w' location='w.xml'/></workflows>");
+    osf_id id;
+
+    test_write("w.xml", SHUTTLE);
+    engine.properties = db.properties;
+
+    osf_configuration *own = engine.configuration = engine_another();
+    assert_ok(osf_configuration_add_factory(own, "xml", (const char *const[]){"resource", list, NULL}, &err));
+    for (int commits = 0; commits < 2; commits++) {
+        osf_workflow *workflow = osf_workflow_new(engine.configuration = own, "bo");
+        run_sql(&db, "BEGIN");
+        assert_ok(osf_workflow_join_transaction(workflow, db.handle, &err));
+        assert_ok(osf_workflow_initialize(workflow, "w", 1, NULL, &id, &err));
+        assert_ok(osf_workflow_do_action(workflow, id, 2, NULL, &err));
+        run_sql(&db, commits ? "COMMIT" : "ROLLBACK");
+        osf_workflow_free(workflow);
+        engine.configuration = engine_another();
+        define(WITHOUT_STEP_2); /* on SQLite, under the number that was rolled back */
+    }
+    assert_string_equal(actions_of("bo", id), "3");
+    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    close_database(&db);
+}
+
 static void a_workflow_that_failed_to_join_does_nothing(void **state)
 {
     osf_id id = start(SHUTTLE);
@@ -209,6 +268,8 @@ int main(void)
         ENGINE_TEST(versions_and_keys_outlast_a_restart),
         ENGINE_TEST(a_process_with_an_older_version_follows_the_instance),
         ENGINE_TEST(commands_commit_and_roll_back_with_the_application),
+        ENGINE_TEST(a_version_first_used_in_a_transaction_survives_its_rollback),
+        ENGINE_TEST(a_refused_start_gives_back_an_id_that_nobody_knows),
         ENGINE_TEST(a_workflow_that_failed_to_join_does_nothing),
     };
 

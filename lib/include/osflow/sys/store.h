@@ -173,6 +173,9 @@ struct osf_store_class {
     /** Reserve `count` consecutive instance ids, which no process gets again. The first ever is 1. */
     osf_status (*reserve_ids)(osf_store *store, int64_t count, osf_id *first, osf_error **err);
 
+    /** Optional. Undo the reservation of `id`, which no instance got, if it is still the last. Try only once. */
+    void (*return_id)(osf_store *store, osf_id id);
+
     /* These three return a bare OSF_ENOTFOUND, with no error, when there is no such thing. */
     osf_status (*load)(osf_store *store, osf_id id, osf_arena *arena, osf_span *image, osf_error **err);
     osf_status (*load_value)(osf_store *store, osf_id id, int64_t key, osf_arena *arena, osf_value *value,
