@@ -81,7 +81,7 @@
             </conditions>
           </restrict-to>
           <results>
-            <result old-status="Approved" status="Pending" step="2">
+            <result old-status="Approved" status="Pending" step="2" owner="hr">
               <conditions>
                 <condition type="beanshell" name="long leave">
                   <arg name="script">propertySet.getObject("days") > 3</arg>

@@ -53,6 +53,18 @@ static void print_step(const osf_step *step)
                    step->status ? step->status : "", step->owner ? ", owner " : "", step->owner ? step->owner : "");
 }
 
+/* The last good version serves without a word, which would leave whoever has just edited the file puzzled. */
+static void warn_if_broken(osf_configuration *configuration, const char *name)
+{
+    osf_error *error = NULL;
+    osf_status status = name ? osf_configuration_verify(configuration, name, &error) : OSF_OK;
+
+    if (status == OSF_EDEFINITION || status == OSF_ECONFIG)
+        osp_print_line(stderr, "osflow: warning: an earlier version of %s is in use: %s", name,
+                       osf_error_message(error));
+    osf_error_free(error);
+}
+
 /* Say where a change left the instance. The change stands even if that cannot be read. */
 static void print_position(osf_configuration *configuration, osf_id id)
 {
@@ -65,6 +77,7 @@ static void print_position(osf_configuration *configuration, osf_id id)
         osp_print_line(stdout, "Instance %" PRId64 " of %s is %s", id, entry->workflow, osf_state_name(entry->state));
         for (size_t i = 0; i < steps->count; i++)
             print_step(steps->items[i]);
+        warn_if_broken(configuration, entry->workflow);
     } else {
         osp_print_line(stdout, "Instance %" PRId64, id);
     }
@@ -92,6 +105,8 @@ static osf_status run_operation(osp_invocation *invocation, osf_error **err)
         osf_value_int(osf_map_get(osf_map_has(invocation->members, "id") ? invocation->members : reply, "id"), 0);
     if (verb->changes && id)
         print_position(invocation->configuration, id);
+    else
+        warn_if_broken(invocation->configuration, osf_value_text(osf_map_get(reply, "workflow")));
     return osp_print_reply(invocation->arena, verb, reply);
 }
 

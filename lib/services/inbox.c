@@ -56,6 +56,7 @@ static osf_status add_groups(gathering *self, const osf_array *groups)
             continue;
         OSF_TRY(osf_map_put(&self->groups, group, osf_null()));
         OSF_TRY(osf_finder_add_lead(self->finder, OSF_BY_TASK_GROUP, group));
+        OSF_TRY(osf_finder_add_lead(self->finder, OSF_BY_STEP_OWNER, group));
     }
     return OSF_OK;
 }
@@ -77,6 +78,12 @@ static bool is_user(const gathering *self, const char *name)
     return name && osf_text_equal(name, self->user);
 }
 
+/* OSWorkflow has no candidates, so descriptors make a group the owner. */
+static bool owns(const gathering *self, const osf_token *step)
+{
+    return step->owner && (is_user(self, step->owner) || osf_map_has(&self->groups, step->owner));
+}
+
 static bool waits(const gathering *self, const osf_task_record *task)
 {
     osf_task_row row;
@@ -95,7 +102,7 @@ static osf_status consider(gathering *self, const osf_instance *instance, const 
 
     if (instance->entry.id == self->after_instance && (token ? token->id : task->id) <= self->after_item)
         return OSF_OK;
-    if (token ? (token->flags & OSF_TOKEN_HIDDEN) || !is_user(self, token->owner) : !waits(self, task))
+    if (token ? (token->flags & OSF_TOKEN_HIDDEN) || !owns(self, token) : !waits(self, task))
         return OSF_OK;
 
     osf_inbox_item *item = OSF_NEW(arena, osf_inbox_item);

@@ -16,6 +16,8 @@ static osf_status may_claim(osf_context *context, osf_work work)
         return OSF_OK;
     if (!osf_work_is_offered(context, work))
         return OSF_EFORBIDDEN;
+    if (work.step && osf_context_in_group(context, work.step->owner))
+        return OSF_OK;
     return work.task->assignee ? OSF_ECONFLICT : OSF_OK;
 }
 

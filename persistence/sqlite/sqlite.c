@@ -39,6 +39,9 @@ static osf_status fail(session *self, int code, osf_error **err)
 {
     if (code == SQLITE_NOMEM)
         return OSF_ENOMEM;
+    if (code == SQLITE_CANTOPEN && sqlite3_system_errno(self->db) != 0)
+        return osf_fail_at(err, OSF_ESTORE, path_of(self), 0, "SQLite: %s: %s", sqlite3_errmsg(self->db),
+                           strerror(sqlite3_system_errno(self->db)));
     self->base.contended = code == SQLITE_BUSY || code == SQLITE_LOCKED || code == SQLITE_PROTOCOL;
     return osf_fail_at(err, self->base.contended ? OSF_EBUSY : OSF_ESTORE, path_of(self), 0, "SQLite: %s",
                        sqlite3_errmsg(self->db));

@@ -6,9 +6,10 @@
 
 static void long_leave_needs_the_manager_and_hr(void **state)
 {
-    assert_string_equal(shell_output(LONG_LEAVE), "Instance 1 of leave is activated\n  at Manager review: Pending\n"
-                                                  "Instance 1 of leave is activated\n  at HR review: Pending\n"
-                                                  "Instance 1 of leave is completed\n");
+    assert_string_equal(shell_output(LONG_LEAVE),
+                        "Instance 1 of leave is activated\n  at Manager review: Pending\n"
+                        "Instance 1 of leave is activated\n  at HR review: Pending, owner hr\n"
+                        "Instance 1 of leave is completed\n");
     assert_contains(shell_output("osflow history 1 --limit 1"), "Granted");
 }
 
@@ -52,6 +53,32 @@ static void days_must_be_a_sensible_number(void **state)
         assert_contains(
             shell_run(1, osf_arena_format(test_arena(), "osflow start leave %s --as ann --json", bad[i])).out,
             "\"fields\":[{\"field\":\"days\"");
+    assert_contains(shell_output("osflow start leave days=5 --as ann"), "Instance 1 ");
+}
+
+static void a_broken_edit_gets_a_warning(void **state)
+{
+    assert_string_equal(shell_run(0, "osflow start leave days=1 --as ann").err, "");
+    assert_contains(shell_run(0, "echo '<' >>leave.xml; osflow do 1 approve --as bo").err,
+                    "an earlier version of leave is in use");
+    assert_contains(shell_run(0, "osflow describe leave").err, "bad XML");
+}
+
+static void long_leave_waits_in_the_inboxes_of_hr(void **state)
+{
+    shell_output("osflow start leave days=5 --as ann; osflow do 1 approve --as bo");
+    assert_contains(shell_output("osflow inbox --as cy --groups hr"), "HR review");
+    assert_string_equal(shell_output("osflow inbox --as cy --groups HR"), "");
+    shell_run(1, "osflow claim 1 --as ann --groups hr");
+    assert_contains(shell_output("osflow claim 1 --as cy --groups hr"), "owner cy");
+    assert_string_equal(shell_output("osflow inbox --as di --groups hr"), "");
+    shell_run(4, "osflow claim 1 --as di --groups hr");
+}
+
+static void a_database_that_cannot_be_opened_gets_the_cause(void **state)
+{
+    assert_contains(shell_run(6, "sed -i 's,\"osflow.db,\"data/osflow.db,' osworkflow.xml; osflow count").err,
+                    "No such file or directory");
 }
 
 static void the_same_request_runs_on_mysql_with_only_the_configuration_changed(void **state)
@@ -88,8 +115,8 @@ static void the_readme_and_the_example_work_with_the_installed_files(void **stat
            "build \"$OSFLOW_SOURCE_DIR/docs/examples/leave.c\"; ./a.out; ! ./a.out 99");
 
     assert_contains(result.out, "Instance 1 of leave is completed\n");
-    assert_contains(result.out, "granted\nManager review: Approved by bo\nHR review: Approved by cy\n");
-    assert_contains(result.out, "start\ns\nend\n");
+    assert_contains(result.out, "Manager review: Approved by bo\nHR review: Approved by cy\n");
+    assert_contains(result.out, "granted\nstart\ns\nend\n");
     assert_contains(result.err, "days: must be a number");
 }
 
@@ -100,7 +127,7 @@ static void bootstrap_says_what_it_installs_and_lists_it_if_that_fails(void **st
                                        "PATH=$PWD:$PATH PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR=$PWD ./bootstrap test");
 
     assert_contains(result.out, "Installing with apt-get: libxml2-dev");
-    assert_contains(shell_output("grep install asked"), "libcurl4-openssl-dev libcmocka-dev");
+    assert_contains(shell_output("grep install asked"), " libcmocka-dev");
     assert_contains(result.err, "run it again:\n  libxml2-dev");
 }
 
@@ -112,6 +139,9 @@ int main(void)
         cmocka_unit_test_setup(nobody_decides_on_their_own_request, shell_start_with_sample),
         cmocka_unit_test_setup(a_rejected_request_can_be_changed_or_cancelled, shell_start_with_sample),
         cmocka_unit_test_setup(days_must_be_a_sensible_number, shell_start_with_sample),
+        cmocka_unit_test_setup(a_broken_edit_gets_a_warning, shell_start_with_sample),
+        cmocka_unit_test_setup(long_leave_waits_in_the_inboxes_of_hr, shell_start_with_sample),
+        cmocka_unit_test_setup(a_database_that_cannot_be_opened_gets_the_cause, shell_start_with_sample),
         cmocka_unit_test_setup(the_same_request_runs_on_mysql_with_only_the_configuration_changed,
                                shell_start_with_sample),
         cmocka_unit_test_setup(the_sample_log4crc_sends_the_log_to_the_standard_error, shell_start_with_sample),

@@ -138,6 +138,7 @@ static void the_inbox_follows_the_work(void **state)
 {
     start_three();
     assert_string_equal(call("inbox", "{'as':'bo'}", "name"), "'s9' 's9'");
+    assert_string_equal(call("inbox", "{'as':'di','groups':['bo']}", "name"), "'s9' 's9'");
     assert_ok(osf_workflow_set_state(as(NULL), 2, OSF_SUSPENDED, NULL, &err));
     assert_string_equal(call("inbox", "{'as':'bo'}", "id"), "3");
     assert_finds("{'test':['overdue']}", "");

@@ -90,8 +90,8 @@ typedef struct osf_inbox {
 } osf_inbox;
 
 /**
- * What waits for the caller, by rising id: the steps that it owns, the tasks assigned to it, and the unassigned tasks
- * offered to it or to one of its groups. Suspended instances wait for nobody.
+ * What waits for the caller, by rising id: the steps that it or one of its groups owns, the tasks assigned to it, and
+ * the unassigned tasks offered to it or to one of its groups. Suspended instances wait for nobody.
  */
 OSF_API osf_status osf_workflow_inbox(osf_workflow *workflow, const char *after, size_t limit, osf_inbox **inbox,
                                       osf_error **err);
