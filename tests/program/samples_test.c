@@ -69,7 +69,7 @@ static void long_leave_waits_in_the_inboxes_of_hr(void **state)
     shell_output("osflow start leave days=5 --as ann; osflow do 1 approve --as bo");
     assert_contains(shell_output("osflow inbox --as cy --groups hr"), "HR review");
     assert_string_equal(shell_output("osflow inbox --as cy --groups HR"), "");
-    shell_run(1, "osflow claim 1 --as ann --groups hr");
+    shell_run(1, "osflow claim 1 --as eve");
     assert_contains(shell_output("osflow claim 1 --as cy --groups hr"), "owner cy");
     assert_string_equal(shell_output("osflow inbox --as di --groups hr"), "");
     shell_run(4, "osflow claim 1 --as di --groups hr");
