@@ -40,7 +40,7 @@ static osf_status make_letter(jp3_reader *reader, const char *template_name, jp3
                             .template_name = template_name,
                             .fallback = builtin_template(template_name)};
     action->work = (jp3_work){JP3_MAIL, .letter = *letter};
-    return OSF_OK;
+    return osf_letter_prepare(reader->reading, *letter);
 }
 
 static osf_status read_mail(jp3_reader *reader, const osf_xml *xml, jp3_action *action)
@@ -59,9 +59,7 @@ static osf_status read_mail(jp3_reader *reader, const osf_xml *xml, jp3_action *
     for (size_t part = 0; part < OSF_COUNT(names); part++)
         if (names[part])
             OSF_TRY(jp3_read_expression(reader, xml, names[part], &letter->parts[part]));
-    if (!reader->reading->checking || !template_name || letter->fallback)
-        return OSF_OK;
-    return osf_report_add(reader->report, OSF_FINDING_NEED, xml->line, "needs the mail template %s", template_name);
+    return OSF_OK;
 }
 
 osf_status jp3_read_mail_node(jp3_reader *reader, const osf_xml *xml, jp3_node *node)

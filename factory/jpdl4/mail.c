@@ -101,11 +101,11 @@ osf_status j4_read_mail(j4_reader *reader, const osf_xml *element, const j4_work
     OSF_TRY(j4_read_text(reader, element, "template", &letter->template_name));
     if (!letter->template_name)
         OSF_TRY(read_parts(reader, element, self));
-    if (letter->template_name || letter->fallback)
-        return OSF_OK;
-    if (osf_text_equal(element->name, "mail"))
-        return osf_report_fault(reader->report, element->line, "<mail> needs a template, or <to> and a <subject>");
-    letter->template_name = reminds ? "task-reminder" : "task-notification";
-    letter->fallback = reminds ? &reminder : &notification;
-    return OSF_OK;
+    if (!letter->template_name && !letter->fallback) {
+        if (osf_text_equal(element->name, "mail"))
+            return osf_report_fault(reader->report, element->line, "<mail> needs a template, or <to> and a <subject>");
+        letter->template_name = reminds ? "task-reminder" : "task-notification";
+        letter->fallback = reminds ? &reminder : &notification;
+    }
+    return osf_letter_prepare(reader->reading, letter);
 }

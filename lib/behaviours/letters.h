@@ -25,11 +25,15 @@ typedef enum osf_letter_part {
 
 typedef struct osf_letter {
     int line;
-    const osf_scope *scope;    /* for the template's expressions */
-    const char *template_name; /* or NULL */
-    const osf_mail *fallback;  /* in place of a template that the configuration lacks; or NULL */
-    const osf_formula *parts[OSF_LETTER_PART_COUNT];
+    const osf_scope *scope;                          /* for the template's expressions */
+    const char *template_name;                       /* or NULL */
+    const osf_mail *fallback;                        /* in place of a template that the configuration lacks; or NULL */
+    const osf_formula *parts[OSF_LETTER_PART_COUNT]; /* but for the HTML, which comes from the above */
+    struct osf_letter_memo *memo;
 } osf_letter;
+
+/* Call this once the letter has its template and fallback. */
+osf_status osf_letter_prepare(osf_reading *reading, osf_letter *letter);
 
 /* Fill it in and add the job that sends it. An expression for recipients may give a list, and those
  * in the HTML of a template or fallback are escaped. */

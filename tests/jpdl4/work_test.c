@@ -145,6 +145,11 @@ static void a_mail_template_comes_from_the_configuration(void **state)
                  "no mail template \"olds\"");
     id = begin(PROCESS(STATE("a", ON("start", "<mail template='news'/>" COPY_MAIL))), NULL);
     assert_string_equal(json_at(id, "mail"), "{'to-groups':'hr','subject':'At a'}");
+    id = begin(PROCESS(ON("start", "<mail template='news' propagation='enabled'/>") STATE("a", TO("b"))
+        STATE("b", VIA("t", "rest", COPY_MAIL))), NULL);
+    signal_at(id, "a", NULL);
+    signal_at(id, "b", NULL);
+    assert_string_equal(json_at(id, "mail"), "{'to-groups':'hr','subject':'At b'}");
 }
 
 static void a_query_binds_its_parameters(void **state)
@@ -185,18 +190,19 @@ static void check_names_what_is_needed_stray_or_not_run(void **state)
         "\n" NODE("task", "a", "asignee='bo'", TO("b"))
         "\n" NODE("hql", "b", "", TO("c"))
         "\n" NODE("java", "c", "expr='#{mailer}' method='send'", VIA("t", "rest", "<event-listener class='Audit'/>"))
-        "\n" STATE("lost", "")));
+        "\n" STATE("lost", ON("end", "<mail template='news'/>"))));
 
     assert_ok(osf_definition_check(engine.configuration, path, &findings, &err));
     kept(findings);
     assert_int_equal(findings->fault_count, 0);
-    assert_int_equal(findings->count, 5);
+    assert_int_equal(findings->count, 6);
     for (size_t i = 0; i < findings->count; i++)
         osf_buffer_format(&all, "%d %s\n", findings->items[i]->line, findings->items[i]->message);
     assert_contains(osf_buffer_finish(&all), "2 <task> has an unknown attribute \"asignee\"");
     assert_contains(all.data, "3 osflow does not run <hql>");
     assert_contains(all.data, "4 needs the class mailer");
     assert_contains(all.data, "4 needs the class Audit");
+    assert_contains(all.data, "5 needs the mail template news");
     assert_contains(all.data, "5 state \"lost\" cannot be reached");
 }
 
