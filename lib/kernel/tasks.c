@@ -169,18 +169,6 @@ osf_status osf_task_cancel(osf_context *context, osf_task_record *task)
     return close_task(context, task, (osf_ending){.status = "cancelled"});
 }
 
-osf_status osf_tasks_cancel(osf_context *context, const osf_token *token)
-{
-    const osf_array *tasks = &context->process->instance.tasks;
-
-    for (uint32_t i = tasks->count; i > 0; i--) {
-        osf_task_record *task = tasks->items[i - 1];
-        if (osf_token_is_within(context, osf_token_find(context, task->token), token))
-            OSF_TRY(osf_task_cancel(context, task));
-    }
-    return OSF_OK;
-}
-
 bool osf_task_is_offered(osf_context *context, const osf_task_record *task)
 {
     for (size_t i = 0; task->groups.type == OSF_LIST && i < task->groups.as.list->count; i++)

@@ -28,9 +28,6 @@ osf_status osf_task_offer(osf_context *context, osf_value *candidates, const cha
 osf_status osf_task_end(osf_context *context, osf_task_record *task, const char *outcome);
 osf_status osf_task_cancel(osf_context *context, osf_task_record *task);
 
-/* Cancel the tasks of `token` and of its descendants. Call it before they end. */
-osf_status osf_tasks_cancel(osf_context *context, const osf_token *token);
-
 /* Whether the caller is one of the task's candidates. */
 bool osf_task_is_offered(osf_context *context, const osf_task_record *task);
 

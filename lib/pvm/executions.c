@@ -150,10 +150,22 @@ osf_status osf_execution_branch(osf_context *context, osf_execution *parent, con
     return osf_context_note(context, osf_fork_branch(context, parent, name, child));
 }
 
+/* Have `token` wait at the join where it is, and tell whether all its siblings now do. */
+static bool arrives_last(const osf_context *context, osf_token *token)
+{
+    token->flags |= OSF_TOKEN_HIDDEN | OSF_TOKEN_LOCKED | OSF_TOKEN_JOINED;
+    OSF_EACH (const osf_token, sibling, context->process->instance.tokens)
+        if (sibling->parent == token->parent && (sibling->at != token->at || !(sibling->flags & OSF_TOKEN_JOINED)))
+            return false;
+    return true;
+}
+
 static osf_status merge(osf_context *context, osf_token *token, osf_token *parent)
 {
-    OSF_TRY(osf_join_absorb(context, token, false));
-    OSF_TRY(osf_token_end(context, token, (osf_ending){0}));
+    osf_array children = {0};
+
+    OSF_TRY(osf_token_children(context, parent, &children));
+    OSF_TRY(osf_tokens_discard(context, children));
     osf_fork_release(parent);
     context->token = parent;
     return osf_token_move(context, parent, token->at, NULL);
@@ -165,7 +177,7 @@ osf_status osf_execution_join(osf_context *context, osf_execution *execution, os
 
     *joined = NULL;
     OSF_TRY(check_free(context, execution, execution->flags & OSF_TOKEN_JOINED ? 0 : OSF_TOKEN_LOCKED));
-    if (parent && osf_join_arrive(context, execution).elsewhere > 0)
+    if (parent && !arrives_last(context, execution))
         return OSF_OK;
     if (parent)
         OSF_TRY(osf_context_note(context, merge(context, execution, parent)));
