@@ -49,6 +49,11 @@ static osf_status read_number(osf_context *context, const osf_map *args, const c
                             least, most, text);
 }
 
+static bool has_triggers(const osf_context *context)
+{
+    return context->process->definition->language->trigger != NULL;
+}
+
 /* Start the job's data with what it is to do, and as whom. */
 static osf_status read_target(osf_context *context, const osf_map *args, const char *usual_user, osf_map **data)
 {
@@ -59,6 +64,9 @@ static osf_status read_target(osf_context *context, const osf_map *args, const c
 
     if (!(*data = osf_map_new(context->arena)))
         return OSF_ENOMEM;
+    if (!has_triggers(context))
+        return osf_context_fail(context, OSF_EHANDLER, "a %s definition has no trigger functions: use its own timers",
+                                context->process->definition->language->name);
     if (triggers == (argument(context, args, "actionId") != NULL))
         return osf_context_fail(context, OSF_EHANDLER,
                                 "a job needs either <arg name=\"triggerId\"> or <arg name=\"actionId\">");
@@ -194,15 +202,44 @@ osf_status osf_unschedule_function(osf_context *context, const osf_map *args, vo
     return OSF_OK;
 }
 
+/* The other arguments, and the variables that the argument "variables" lists. */
+static osf_status read_input(osf_context *context, const osf_map *args, osf_map **input)
+{
+    static const char *const own[] = {"topic", "triggerId", "actionId", "username", "variables", NULL};
+    const char *names = argument(context, args, "variables");
+    char *rest = names ? osf_arena_copy(context->arena, names, strlen(names)) : NULL;
+
+    if (names && !rest)
+        return OSF_ENOMEM;
+    OSF_TRY(osf_other_arguments(context, args, own, input));
+    while (rest) {
+        const char *name = osf_text_trimmed(context->arena, strsep(&rest, ","));
+        if (!name)
+            return OSF_ENOMEM;
+        if (*name)
+            OSF_TRY(osf_map_set(*input, name, osf_context_variable(context, name)));
+    }
+    return context->status;
+}
+
+static osf_status wait_for_worker(osf_context *context, const char *topic, const osf_map *input)
+{
+    if (context->directions.event || !context->token || !context->token->at->behaviour->signal)
+        return osf_context_fail(context, OSF_EHANDLER, "ExternalJob must be the work of an activity that can wait");
+    context->directions.waits = true;
+    return osf_job_hand_out(context, context->token, topic, input);
+}
+
 osf_status osf_external_job_function(osf_context *context, const osf_map *args, void *data)
 {
-    static const char *const own[] = {"topic", "triggerId", "actionId", "username", NULL};
     osf_job_record job = {.kind = OSF_JOB_EXTERNAL, .name = argument(context, args, "topic"), .data.type = OSF_MAP};
     osf_map *input;
     osf_status status;
 
+    OSF_TRY(read_input(context, args, &input));
+    if (!has_triggers(context))
+        return wait_for_worker(context, job.name, input);
     OSF_TRY(read_target(context, args, NULL, &job.data.as.map));
-    OSF_TRY(osf_other_arguments(context, args, own, &input));
     OSF_TRY(osf_map_put(job.data.as.map, "input", osf_map_value(input)));
 
     const char *flaw = osf_value_flaw(job.data, &status);

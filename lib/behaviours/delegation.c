@@ -186,8 +186,8 @@ osf_status osf_delegate_run(osf_context *context, const osf_delegate *delegate, 
     const osf_handler *handler = atomic_load_explicit(&delegate->slot->handler, memory_order_acquire);
     if (handler)
         return osf_binding_run(context, handler->data, delegate, call);
-    if (delegate->plain && (call->role == OSF_ROLE_EXECUTE || call->role == OSF_ROLE_TEST) &&
-        atomic_load(&delegate->plain->handler))
-        return run_plain(context, delegate, call);
+    if (delegate->plain && atomic_load(&delegate->plain->handler))
+        return call->role == OSF_ROLE_SIGNAL ? osf_context_leave(context, call->name)
+                                             : run_plain(context, delegate, call);
     return osf_context_lack(context, delegate->slot, OSF_CLASS, delegate->line);
 }

@@ -6,7 +6,9 @@
 
 #include <osflow/delegation.h>
 
-/* A plain function serves for OSF_ROLE_EXECUTE too, and a plain condition for OSF_ROLE_TEST, with the settings as args.
+/*
+ * A plain function serves for OSF_ROLE_EXECUTE too, and a plain condition for OSF_ROLE_TEST, with the settings as args.
+ * Where such a function has waited, a signal takes the transition of its name.
  */
 typedef enum osf_role {
     OSF_ROLE_EXECUTE,

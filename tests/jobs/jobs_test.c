@@ -1,5 +1,4 @@
 /* Timers, failures, leases, outside workers and executors, on every store. */
-#include "lib/commands/command.h"
 #include "lib/kernel/jobs.h"
 #include "tests/jobs/fixture.h"
 #include "tests/program/shell.h"
@@ -220,25 +219,19 @@ static void an_outside_worker_fetches_fails_and_completes(void **state)
     assert_fails(osf_workflow_complete_job(as(NULL), id, job->id, "b", NULL, &err), OSF_EACTION, "has no job");
 }
 
-static osf_status hand_out(osf_context *context, const osf_command *command)
-{
-    return osf_job_hand_out(context, context->process->instance.tokens.items[0], "pay", NULL);
-}
+#define PAY(name, next) \
+    "<custom name='" name "' class='osflow.ExternalJob'><field name='topic'><string value='pay'/></field>" \
+    "<transition to='" next "'/></custom>"
 
 static void a_token_goes_on_when_its_job_is_done_and_drops_it_by_leaving(void **state)
 {
-    osf_id id = start("<process name='w' xmlns='http://jbpm.org/4.4/jpdl'><start><transition to='a'/></start>"
-                      "<state name='a'><transition to='b'/></state><state name='b'><transition to='c'/></state>"
-                      "<state name='c'/></process>");
-    osf_command command = {.verb = "hand-out", .run = hand_out, .id = id};
-
-    assert_ok(osf_command_change(as(NULL), &command, &err));
-
+    osf_id id = start("<process name='w' xmlns='http://jbpm.org/4.4/jpdl'><start><transition to='a'/></start>" PAY(
+        "a", "b") PAY("b", "c") "<state name='c'/></process>");
     const osf_job *job = fetch("pay", "a", 1)->items[0];
     assert_ok(osf_workflow_complete_job(as(NULL), id, job->id, "a", with("{'paid':true}"), &err));
     assert_string_equal(snapshot_of(id)->steps.items[0]->name, "b");
     assert_string_equal(variables_of(id), "{'paid':true}");
-    assert_ok(osf_command_change(as(NULL), &command, &err));
+    assert_int_equal(snapshot_of(id)->jobs.count, 1);
     assert_ok(osf_workflow_signal(as(NULL), id, NULL, NULL, NULL, NULL, &err));
     assert_int_equal(snapshot_of(id)->jobs.count, 0);
 }
