@@ -6,6 +6,8 @@ libcore_la_SOURCES += \
 	factory/jpdl3/flow.c \
 	factory/jpdl3/flow.h \
 	factory/jpdl3/forks.c \
+	factory/jpdl3/identity.c \
+	factory/jpdl3/identity.h \
 	factory/jpdl3/jpdl3.h \
 	factory/jpdl3/language.c \
 	factory/jpdl3/model.h \

@@ -1,6 +1,7 @@
 #include "factory/jpdl3/actions.h"
 
 #include "factory/jpdl3/flow.h"
+#include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/scripts.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
@@ -190,6 +191,8 @@ static osf_status time_out(osf_context *context, osf_token *token, const void *d
     const jp3_timer *timer = data;
     const jp3_transition *transition = jp3_is_done(token) ? NULL : jp3_find_transition(token->at, timer->transition);
 
+    if (transition && token->at->behaviour == &jp3_process_state_behaviour && jp3_has_live_children(context, token))
+        OSF_TRY(jp3_reunite(context, token));
     if (transition)
         return jp3_signal(context, token, transition);
     osf_log("osflow.jpdl3", OSF_LOG_WARNING, "a timer of \"%s\" found no transition \"%s\" where its token is",

@@ -1,11 +1,13 @@
 /* contextInstance, taskInstance, taskMgmtInstance and swimlanes. */
 #include "factory/jpdl3/flow.h"
+#include "factory/jpdl3/identity.h"
 #include "factory/jpdl3/objects.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/behaviours/task_facts.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
-enum { ID, NAME, DESCRIPTION, ACTOR, PRIORITY, CREATED, DUE, TOKEN, TASK, HAS_ENDED };
+enum { DESCRIPTION, PRIORITY, DUE, TOKEN, TASK, HAS_ENDED };
 
 static osf_status use_locally(osf_invocation *call, osf_context *context, const char *name)
 {
@@ -103,20 +105,6 @@ static osf_status describe_task(osf_invocation *call)
     const osf_task_record *task = call->self.as.object.self;
 
     switch (call->variant) {
-    case ID:
-        return osf_return(call, osf_int(task->id));
-    case NAME:
-        return osf_return(call, osf_text(task->name));
-    case DESCRIPTION:
-        return osf_return(call, osf_text(task->description));
-    case ACTOR:
-        return osf_return(call, osf_text(task->assignee));
-    case PRIORITY:
-        return osf_return(call, osf_int(task->priority));
-    case CREATED:
-        return osf_return(call, osf_time_value(task->started));
-    case DUE:
-        return osf_return(call, task->due ? osf_time_value(task->due) : osf_null());
     case TOKEN:
         return osf_return(call, jp3_object(&jp3_token_class, osf_token_find(call->run->host, task->token)));
     case TASK:
@@ -202,13 +190,13 @@ static const osf_method task_methods[] = {
     {"hasVariableLocally", "s", jp3_use_variable, JP3_LOCALLY + JP3_HAS},
     {"setVariableLocally", "sv", jp3_use_variable, JP3_LOCALLY + JP3_SET},
     {"deleteVariableLocally", "s", jp3_use_variable, JP3_LOCALLY + JP3_DELETE},
-    {"getId", "", describe_task, ID},
-    {"getName", "", describe_task, NAME},
-    {"getDescription", "", describe_task, DESCRIPTION},
-    {"getActorId", "", describe_task, ACTOR},
-    {"getPriority", "", describe_task, PRIORITY},
-    {"getCreate", "", describe_task, CREATED},
-    {"getDueDate", "", describe_task, DUE},
+    {"getId", "", osf_task_fact, OSF_FACT_ID},
+    {"getName", "", osf_task_fact, OSF_FACT_NAME},
+    {"getDescription", "", osf_task_fact, OSF_FACT_DESCRIPTION},
+    {"getActorId", "", osf_task_fact, OSF_FACT_ASSIGNEE},
+    {"getPriority", "", osf_task_fact, OSF_FACT_PRIORITY},
+    {"getCreate", "", osf_task_fact, OSF_FACT_CREATED},
+    {"getDueDate", "", osf_task_fact, OSF_FACT_DUE},
     {"getToken", "", describe_task, TOKEN},
     {"getTask", "", describe_task, TASK},
     {"hasEnded", "", describe_task, HAS_ENDED},
@@ -265,6 +253,8 @@ static osf_status find_swimlane(osf_invocation *call)
 static const osf_method task_mgmt_methods[] = {
     {"createTaskInstance", "o|o", create_task, 0},
     {"getSwimlaneInstance", "s", find_swimlane, 0},
+    {"findGroup", "Ss", jp3_find_group, 0},
+    {"findMember", "ss", jp3_find_member, 0},
     {"getTaskMgmtDefinition", "", jp3_get_thing, JP3_THE_DEFINITION},
 };
 const osf_object_class jp3_task_mgmt_class = {"org.jbpm.taskmgmt.exe.TaskMgmtInstance", OSF_METHODS(task_mgmt_methods)};

@@ -1,50 +1,11 @@
 /* Tasks, swimlanes and assignments. */
+#include "factory/jpdl3/identity.h"
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/scripts.h"
 #include "factory/jpdl3/tasks.h"
 #include "lib/basics/text.h"
 
 enum { NORMAL_PRIORITY = 3 };
-
-/* The first terms of jBPM's identity expressions, each as the JUEL that goes around its argument. */
-static const struct {
-    const char *term;
-    const char *before;
-    const char *after;
-} terms[] = {
-    {"user(", "#{'", "'}"},
-    {"group(", "#{'", "'}"},
-    {"variable(", "#{executionContext.getVariable('", "')}"},
-    {"swimlane(", "#{taskMgmtInstance.getSwimlaneInstance('", "').actorId}"},
-};
-
-static osf_status read_identity(jp3_reader *reader, const char *text, int line, osf_assignment *assignment)
-{
-    if (osf_text_equal(text, "previous"))
-        return osf_formula_read(reader->reading, &jp3_expression_scope, "juel", "#{executionContext.actorId}", line,
-                                &assignment->assignee);
-    for (size_t i = 0; i < OSF_COUNT(terms); i++) {
-        if (strncmp(text, terms[i].term, strlen(terms[i].term)) != 0)
-            continue;
-        const char *argument = text + strlen(terms[i].term);
-        argument += strspn(argument, " ");
-        size_t size = strcspn(argument, ")'\\");
-        if (strcmp(argument + size, ")") != 0)
-            break;
-        while (size > 0 && argument[size - 1] == ' ')
-            size--;
-        const char *source =
-            osf_arena_format(reader->report->arena, "%s%.*s%s", terms[i].before, (int)size, argument, terms[i].after);
-        if (!source)
-            return OSF_ENOMEM;
-        return osf_formula_read(reader->reading, &jp3_expression_scope, "juel", source, line,
-                                osf_text_equal(terms[i].term, "group(") ? &assignment->groups : &assignment->assignee);
-    }
-    return osf_report_fault(reader->report, line,
-                            "osflow does not run the assignment expression \"%s\": it knows previous, and one of "
-                            "user(), group(), variable() and swimlane() by itself",
-                            text);
-}
 
 static osf_status read_assignment(jp3_reader *reader, const osf_xml *xml, osf_assignment *assignment)
 {
@@ -65,7 +26,7 @@ static osf_status read_assignment(jp3_reader *reader, const osf_xml *xml, osf_as
     if (assignment->assignee || assignment->users)
         return OSF_OK;
     if (identity)
-        return read_identity(reader, identity, xml->line, assignment);
+        return jp3_read_identity(reader, identity, xml->line, assignment);
     return type ? osf_delegate_read(reader->reading, xml, OSF_ROLE_ASSIGN, NULL, &assignment->handler) : OSF_OK;
 }
 

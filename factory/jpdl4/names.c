@@ -1,12 +1,13 @@
 /* What expressions see besides variables and named objects: execution, processInstance and task. */
 #include "factory/jpdl4/model.h"
 #include "lib/behaviours/formula.h"
+#include "lib/behaviours/task_facts.h"
 #include "lib/expressions/convert.h"
 #include "lib/expressions/object.h"
 #include "lib/kernel/tokens.h"
 
 enum { EXECUTION, PROCESS_INSTANCE, TASK };
-enum { ID, KEY, NAME, ACTIVITY, DEFINITION, SELF, ASSIGNEE, DESCRIPTION, PRIORITY, CREATED, DUE };
+enum { ID, KEY, NAME, ACTIVITY, DEFINITION, SELF };
 enum { GET, HAS, SET, REMOVE };
 
 static const osf_object_class execution_class;
@@ -66,37 +67,15 @@ static const osf_method execution_methods[] = {
 };
 static const osf_object_class execution_class = {"org.jbpm.api.Execution", OSF_METHODS(execution_methods)};
 
-static osf_status describe_task(osf_invocation *call)
-{
-    const osf_task_record *task = call->self.as.object.self;
-
-    switch (call->variant) {
-    case ID:
-        return osf_return(call, osf_int(task->id));
-    case NAME:
-        return osf_return(call, osf_text(task->name));
-    case ASSIGNEE:
-        return osf_return(call, osf_text(task->assignee));
-    case DESCRIPTION:
-        return osf_return(call, osf_text(task->description));
-    case PRIORITY:
-        return osf_return(call, osf_int(task->priority));
-    case CREATED:
-        return osf_return(call, osf_time_value(task->started));
-    default:
-        return osf_return(call, task->due ? osf_time_value(task->due) : osf_null());
-    }
-}
-
 static const osf_method task_methods[] = {
-    {"getId", "", describe_task, ID},
-    {"getName", "", describe_task, NAME},
-    {"getActivityName", "", describe_task, NAME},
-    {"getAssignee", "", describe_task, ASSIGNEE},
-    {"getDescription", "", describe_task, DESCRIPTION},
-    {"getPriority", "", describe_task, PRIORITY},
-    {"getCreateTime", "", describe_task, CREATED},
-    {"getDuedate", "", describe_task, DUE},
+    {"getId", "", osf_task_fact, OSF_FACT_ID},
+    {"getName", "", osf_task_fact, OSF_FACT_NAME},
+    {"getActivityName", "", osf_task_fact, OSF_FACT_NAME},
+    {"getAssignee", "", osf_task_fact, OSF_FACT_ASSIGNEE},
+    {"getDescription", "", osf_task_fact, OSF_FACT_DESCRIPTION},
+    {"getPriority", "", osf_task_fact, OSF_FACT_PRIORITY},
+    {"getCreateTime", "", osf_task_fact, OSF_FACT_CREATED},
+    {"getDuedate", "", osf_task_fact, OSF_FACT_DUE},
 };
 static const osf_object_class task_class = {"org.jbpm.api.task.Task", OSF_METHODS(task_methods)};
 

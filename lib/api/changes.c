@@ -1,5 +1,6 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
 #include "lib/basics/error.h"
+#include "lib/basics/text.h"
 #include "lib/commands/command.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
@@ -124,6 +125,20 @@ osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, c
     return osf_command_change(workflow, &command, err);
 }
 
+/* A timer can take a task away, so firing it early is up to those who could complete that task. */
+static osf_status check_may_fire(osf_context *context, const osf_job_record *job)
+{
+    const osf_token *token = osf_token_find(context, job->token);
+
+    if (!context->caller->name || !token || !osf_text_equal(job->kind, OSF_JOB_TIMER))
+        return OSF_OK;
+    OSF_EACH (osf_task_record, task, context->process->instance.tasks)
+        if (osf_token_is_within(context, osf_token_find(context, task->token), token) &&
+            !osf_task_may_complete(context, task))
+            return osf_task_choose(context, task->id, NULL, &task);
+    return context->status;
+}
+
 static osf_status fire(osf_context *context, const osf_command *command)
 {
     if (osf_context_entry(context)->state == OSF_SUSPENDED)
@@ -135,6 +150,7 @@ static osf_status fire(osf_context *context, const osf_command *command)
     if (!job)
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no %stimer or async job", command->id,
                                 command->item ? "such " : "");
+    OSF_TRY(check_may_fire(context, job));
     return osf_job_run(context, job);
 }
 

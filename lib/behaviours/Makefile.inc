@@ -17,6 +17,8 @@ libcore_la_SOURCES += \
 	lib/behaviours/objects.c \
 	lib/behaviours/objects.h \
 	lib/behaviours/read_delegate.c \
+	lib/behaviours/task_facts.c \
+	lib/behaviours/task_facts.h \
 	lib/behaviours/timers.c \
 	lib/behaviours/timers.h \
 	lib/behaviours/typed.c \

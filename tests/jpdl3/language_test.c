@@ -2,6 +2,8 @@
 #include "tests/support/engine.h"
 
 #include <osflow/delegation.h>
+#include <osflow/identity.h>
+#include <osflow/job.h>
 
 #ifdef HAVE_ZIP
 #include <osflow/sys/store.h>
@@ -275,6 +277,78 @@ static void mail_and_reminders_become_jobs(void **state)
     assert_string_equal(job_kinds_of(id), "mail mail mail");
 }
 
+#define ASSIGNED(expression) \
+    PROCESS("t", "<task-node name='t'><task><assignment expression='" expression "'/></task></task-node>")
+
+static void an_assignment_expression_follows_groups_and_roles(void **state)
+{
+    static const char *const members[][2] = {{"unit:it", "ann"}, {"unit:a/boss", "ann"}, {"unit:it/boss", "bo"}};
+
+    for (size_t i = 0; i < OSF_COUNT(members); i++) {
+        assert_ok(osf_identity_add_user(engine.configuration, &(osf_user){.name = members[i][1]}, &err));
+        assert_ok(osf_identity_add_group(engine.configuration, members[i][0], &err));
+        assert_ok(osf_identity_add_member(engine.configuration, members[i][0], members[i][1], &err));
+    }
+
+    osf_id id = create(ASSIGNED("previous --> group( unit ) --> member(boss)"), NULL);
+    assert_fails(signal_as(NULL, id, NULL, NULL), OSF_EHANDLER, "no user");
+    assert_fails(signal_as("cy", id, NULL, NULL), OSF_EHANDLER, "cy is in no group");
+    assert_fails(signal_as("cy:unit:hr", id, NULL, NULL), OSF_EHANDLER, "\"unit:hr/boss\" has no member");
+    assert_ok(signal_as("ann", id, NULL, NULL));
+    assert_string_equal(snapshot_of(id)->tasks.items[0]->assignee, "bo");
+
+    const osf_task *task = snapshot_of(launch(ASSIGNED("variable(v)-->group(unit)"), "{'v':'ann'}"))->tasks.items[0];
+    assert_null(task->assignee);
+    assert_string_equal(osf_value_text(osf_list_get(task->candidate_groups, 0)), "unit:it");
+}
+
+#define TIMED "<transition to='end'/><timer duedate='1 day' transition='late'/><transition name='late' to='end'/>"
+
+static void a_timer_is_no_way_around_the_task_of_another(void **state)
+{
+    osf_id id = launch(PROCESS("t", "<task-node name='t'>" TASK("one", "bo") TIMED "</task-node>"), NULL);
+
+    assert_fails(osf_workflow_fire_job(as("ann"), id, 0, NULL, &err), OSF_EFORBIDDEN, "assigned to bo");
+    assert_ok(osf_workflow_fire_job(as("bo"), id, 0, NULL, &err));
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+}
+
+static void a_timer_ends_the_sub_processes_of_a_for_each(void **state)
+{
+    const char *child = PROCESS("s", "<state name='s'><transition to='end'/></state>");
+
+    assert_ok(osf_configuration_define(engine.configuration, "child", child, strlen(child), &err));
+
+    osf_id id = launch(
+        PROCESS("p", "<process-state name='p'><sub-process name='child' for-each='a,b'/>" TIMED "</process-state>"),
+        NULL);
+    const osf_snapshot *waiting = snapshot_of(id);
+    assert_ok(signal_as(NULL, waiting->children[0], NULL, NULL));
+    assert_ok(fire(id));
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+    assert_int_equal(entry_of(waiting->children[1])->state, OSF_KILLED);
+}
+
+#define PAY "<action class='osflow.ExternalJob'><topic>pay</topic><variables>sum, absent</variables></action>"
+
+static void a_node_waits_for_an_outside_worker(void **state)
+{
+    osf_id id = launch(PROCESS("n", "<node name='n'>" PAY "<transition to='end'/></node>"), "{'sum':12,'own':1}");
+    osf_jobs *jobs;
+
+    assert_ok(osf_workflow_fetch_jobs(as(NULL), "pay", "a", 1, 0, &jobs, &err));
+    kept(jobs);
+    assert_string_equal(json_of(osf_map_value((osf_map *)jobs->items[0]->input)), "{'sum':12,'absent':null}");
+    assert_ok(osf_workflow_complete_job(as(NULL), id, jobs->items[0]->id, "a", NULL, &err));
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+    id = create(PROCESS("end", "<event type='node-leave'>" PAY "</event>"), NULL);
+    assert_fails(signal_as(NULL, id, NULL, NULL), OSF_EHANDLER, "an activity that can wait");
+    id = create(PROCESS("n", "<node name='n'><action class='com.opensymphony.workflow.util.ScheduleJob'>"
+                             "<triggerId>1</triggerId></action></node>"),
+                NULL);
+    assert_fails(signal_as(NULL, id, NULL, NULL), OSF_EHANDLER, "use its own timers");
+}
+
 static void what_cannot_run_is_refused_by_name_and_line(void **state)
 {
     static const char *const cases[][2] = {
@@ -283,7 +357,9 @@ static void what_cannot_run_is_refused_by_name_and_line(void **state)
         {PROCESS("end", "<state name='end'/>"), "is called \"end\" too"},
         {PROCESS("end", "<action name='a' ref-name='a'/>"), ":2: the ref-name \"a\" leads to no action"},
         {PROCESS("end", "<task-node name='t' signal='frist'/>"), "first"},
-        {PROCESS("end", "<task><assignment expression='previous --> group(x)'/></task>"), ":2: osflow does not run"},
+        {PROCESS("end", "<task><assignment expression='previous --> member(x)'/></task>"), ":2: \"member(x)\" cannot"},
+        {PROCESS("end", "<task><assignment expression='user(x) -->'/></task>"), "follows a user"},
+        {PROCESS("end", "<task><assignment expression='user( )'/></task>"), "starts with previous"},
         {PROCESS("end", "<state name='s'><timer duedate='soon'/></state>"), "is no duration"},
         {"<process-definition/>", "needs a <start-state>"},
     };
@@ -340,6 +416,10 @@ int main(void)
         ENGINE_TEST(classes_leave_decide_and_assign),
         ENGINE_TEST(exception_handlers_go_by_type_and_never_hide_a_missing_handler),
         ENGINE_TEST(mail_and_reminders_become_jobs),
+        ENGINE_TEST(an_assignment_expression_follows_groups_and_roles),
+        ENGINE_TEST(a_timer_is_no_way_around_the_task_of_another),
+        ENGINE_TEST(a_timer_ends_the_sub_processes_of_a_for_each),
+        ENGINE_TEST(a_node_waits_for_an_outside_worker),
         ENGINE_TEST(what_cannot_run_is_refused_by_name_and_line),
 #ifdef HAVE_ZIP
         ENGINE_TEST(an_archive_is_read_unless_it_is_damaged_or_too_large),

@@ -122,7 +122,11 @@ OSF_API osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id,
 OSF_API osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, const char *task,
                                                     const char *transition, const osf_inputs *inputs, osf_error **err);
 
-/** Run a timer or async job now, due or not; with `job_id` 0, the one that is due first. */
+/**
+ * Run a timer or async job now, due or not; with `job_id` 0, the one that is due first.
+ *
+ * @return OSF_EFORBIDDEN if a timer's token waits for a task that the caller may not complete.
+ */
 OSF_API osf_status osf_workflow_fire_job(osf_workflow *workflow, osf_id id, int64_t job_id, const osf_inputs *inputs,
                                          osf_error **err);
 
