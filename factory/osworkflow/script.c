@@ -4,6 +4,7 @@
 #include "lib/basics/text.h"
 #include "lib/behaviours/objects.h"
 #include "lib/expressions/convert.h"
+#include "lib/kernel/agenda.h"
 #include "lib/kernel/failure.h"
 
 struct osw_script {
@@ -128,6 +129,7 @@ osf_status osw_script_run(osf_context *context, const osw_script *script, osf_ha
     osf_value unwanted;
     osf_status status = evaluate(&run, script, kind, result ? result : &unwanted);
 
+    OSF_TRY(osf_agenda_charge(context, OSF_SCRIPT_STEPS_MAX - run.steps_left));
     if (status == OSF_OK || !run.message)
         return status;
     if (run.thrown && osf_text_equal(run.thrown->type, "InvalidInputException"))

@@ -14,6 +14,8 @@ typedef struct result_header {
     const void *held;
 } result_header;
 
+bool osf_arenas_are_exact;
+
 static size_t usual_chunk_size(const osf_arena *arena)
 {
     return arena->reserved < SMALLEST_CHUNK  ? SMALLEST_CHUNK
@@ -23,8 +25,12 @@ static size_t usual_chunk_size(const osf_arena *arena)
 
 static char *add_chunk(osf_arena *arena, size_t size)
 {
-    struct osf_arena_chunk *chunk = osf_heap_resize(NULL, sizeof *chunk + size);
+    if (arena->budget && arena->reserved + size > arena->budget) {
+        arena->is_spent = true;
+        return NULL;
+    }
 
+    struct osf_arena_chunk *chunk = osf_heap_resize(NULL, sizeof *chunk + size);
     if (!chunk)
         return NULL;
     chunk->older = arena->chunks;
@@ -49,6 +55,8 @@ void *osf_arena_grow(osf_arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
+    if (osf_arenas_are_exact)
+        return add_chunk(arena, size);
     size = (size + OSF_ARENA_ALIGNMENT - 1) & ~(size_t)(OSF_ARENA_ALIGNMENT - 1);
     /* A big block gets a chunk of its own, so that the rest of the present chunk is not wasted. */
     if (size > usual_chunk_size(arena) / 2)

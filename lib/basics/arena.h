@@ -10,13 +10,20 @@ struct osf_arena {
     char *end;
     struct osf_arena_chunk *chunks;
     size_t reserved; /* bytes taken from the heap, for budgets */
+    size_t budget;   /* the most that it may take, or 0 for no limit */
+    bool is_spent;   /* an allocation has failed for that reason */
 };
+
+/* For tests: give each block a chunk of its own, so that it can fail, and so that a sanitizer sees its bounds. */
+extern bool osf_arenas_are_exact;
 
 enum { OSF_ARENA_ALIGNMENT = 8 };
 
 /* Start an arena in `first`, which may be NULL. Both it and `size` are multiples of OSF_ARENA_ALIGNMENT. */
 static inline void osf_arena_init(osf_arena *arena, void *first, size_t size)
 {
+    if (osf_arenas_are_exact)
+        first = NULL;
     *arena = (osf_arena){.next = first, .end = first ? (char *)first + size : NULL};
 }
 

@@ -5,6 +5,7 @@
 #include "lib/behaviours/engines.h"
 #include "lib/behaviours/objects.h"
 #include "lib/expressions/convert.h"
+#include "lib/kernel/agenda.h"
 
 osf_status osf_formula_resolve(osf_run *run, const osf_symbol *symbol, osf_value *value)
 {
@@ -130,6 +131,7 @@ static osf_status report(osf_context *context, const osf_formula *formula, const
     if (context->status == OSF_EHANDLER && context->error)
         osf_error_place(context->error, context->process->definition->descriptor.file,
                         line_in_file(formula, run->line));
+    OSF_TRY(osf_agenda_charge(context, OSF_SCRIPT_STEPS_MAX - run->steps_left));
     if (status == OSF_OK || !run->message)
         return status != OSF_OK ? status : context->status;
     context->directions.thrown = run->thrown;

@@ -18,6 +18,7 @@
 #include <time.h>
 
 enum { ATTEMPTS_MAX = 200, NESTING_MAX = 16, LONGEST_PAUSE_US = 20000, STACK_MEMORY = 6144 };
+enum { MEMORY_MAX = 512 * 1024 * 1024 };
 
 /* A command from its start to its end, over all its attempts. */
 typedef struct command_run {
@@ -121,6 +122,9 @@ static osf_status commit(osf_context *context, const command_run *run)
     if (run->receipt)
         run->receipt->instance = run->command->id;
 
+    /* What the store needs is in proportion to what the command has made. */
+    context->arena->budget = 0;
+
     osf_change_set set = {count, changes, run->receipt, context->arena};
     osf_status status = run->store->type->commit(run->store, &set, &context->error);
     context->unconfirmed = false;
@@ -143,6 +147,20 @@ static osf_status execute(osf_context *context, const command_run *run)
     OSF_TRY(context->status);
     OSF_TRY(osf_agenda_drain(context));
     return run->changes ? commit(context, run) : OSF_OK;
+}
+
+static osf_status execute_within_budget(osf_context *context, const command_run *run)
+{
+    context->arena->budget = context->arena->reserved + MEMORY_MAX;
+
+    osf_status status = osf_context_note(context, execute(context, run));
+    context->arena->budget = 0;
+    if (status != OSF_ENOMEM || !context->arena->is_spent)
+        return status;
+    osf_error_free(context->error);
+    context->error = NULL;
+    context->status = OSF_OK;
+    return osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d MiB of memory", MEMORY_MAX >> 20);
 }
 
 /* A refusal must not come from a cached instance that is outdated. */
@@ -210,7 +228,7 @@ static osf_status attempt(command_run *run, void *result, bool *again, osf_error
     };
 
     osf_arena_init(&arena, stack_memory, sizeof stack_memory);
-    if (osf_context_note(&context, execute(&context, run)) != OSF_OK && context.unconfirmed)
+    if (execute_within_budget(&context, run) != OSF_OK && context.unconfirmed)
         confirm_failure(&context);
     if (context.status != OSF_OK)
         osf_seat_forget(run->seat);

@@ -94,3 +94,12 @@ osf_status osf_agenda_nest(osf_context *context, osf_operation_fn run, osf_token
     context->directions = directions;
     return status;
 }
+
+osf_status osf_agenda_charge(osf_context *context, int64_t steps)
+{
+    context->agenda.script_steps += steps;
+    if (context->agenda.script_steps <= OSF_COMMAND_STEPS_MAX)
+        return OSF_OK;
+    return osf_context_fail(context, OSF_ELIMIT, "the scripts of the command take more than %d steps together",
+                            OSF_COMMAND_STEPS_MAX);
+}

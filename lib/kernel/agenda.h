@@ -7,7 +7,7 @@
 
 #include "lib/kernel/context.h"
 
-enum { OSF_OPERATIONS_MAX = 1000000, OSF_NESTED_MAX = 32 };
+enum { OSF_OPERATIONS_MAX = 1000000, OSF_NESTED_MAX = 32, OSF_COMMAND_STEPS_MAX = 50 * 1000 * 1000 };
 
 typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, const void *data);
 
@@ -40,5 +40,8 @@ osf_status osf_agenda_drain(osf_context *context);
  * this returns. Past OSF_NESTED_MAX such calls within each other, what it schedules waits for its turn as usual.
  */
 osf_status osf_agenda_nest(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
+
+/* Count the steps that a script took, and fail once those of the whole command are too many. */
+osf_status osf_agenda_charge(osf_context *context, int64_t steps);
 
 #endif

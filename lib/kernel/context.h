@@ -45,6 +45,7 @@ typedef struct osf_agenda {
     struct osf_operation *last_added; /* by the running one */
     struct osf_operation *spare;
     size_t done;
+    int64_t script_steps; /* that the command's scripts have taken together */
     int nested;
 } osf_agenda;
 
