@@ -31,6 +31,13 @@ AS_IF([test "$with_curl" != no], [PKG_CHECK_MODULES([CURL], [libcurl >= 7.85],
     [AS_IF([test "$with_curl" = yes], [AC_MSG_ERROR([libcurl 7.85 or later is required])])])])
 AM_CONDITIONAL([HAVE_CURL], [test "$with_curl" = yes])
 
+dnl Likewise loaded only when it is used. The tests link it.
+AC_ARG_WITH([postgresql], [AS_HELP_STRING([--without-postgresql], [leave out the store for PostgreSQL])])
+AS_IF([test "$with_postgresql" != no], [PKG_CHECK_MODULES([PQ], [libpq >= 14],
+    [with_postgresql=yes; AC_DEFINE([HAVE_POSTGRESQL], [1], [Define for the store for PostgreSQL.])],
+    [AS_IF([test "$with_postgresql" = yes], [AC_MSG_ERROR([libpq 14 or later is required])])])])
+AM_CONDITIONAL([HAVE_POSTGRESQL], [test "$with_postgresql" = yes])
+
 AC_ARG_WITH([zip], [AS_HELP_STRING([--without-zip], [leave out reading jPDL 3 process archives])])
 AS_IF([test "$with_zip" != no], [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0],
     [AC_DEFINE([HAVE_ZIP], [1], [Define to read process archives.])],

@@ -4,5 +4,6 @@ dist_pkgdata_DATA = \
 	etc/log4crc \
 	etc/osworkflow-memory.xml \
 	etc/osworkflow-mysql.xml \
+	etc/osworkflow-postgresql.xml \
 	etc/osworkflow.xml \
 	etc/workflows.xml

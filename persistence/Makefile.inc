@@ -3,4 +3,5 @@ libcore_la_SOURCES += \
 include persistence/sql/Makefile.inc
 include persistence/sqlite/Makefile.inc
 include persistence/mysql/Makefile.inc
+include persistence/postgresql/Makefile.inc
 include persistence/import/Makefile.inc

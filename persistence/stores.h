@@ -7,5 +7,6 @@
 extern const osf_store_class osf_memory_store;
 extern const osf_store_class osf_sqlite_store;
 extern const osf_store_class osf_mysql_store;
+extern const osf_store_class osf_postgresql_store; /* only with HAVE_POSTGRESQL */
 
 #endif

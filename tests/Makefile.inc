@@ -7,6 +7,7 @@ AM_TESTS_ENVIRONMENT = export OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' OSFLOW_BUILD
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
 tests_libsupport_la_SOURCES += tests/support/mariadb.c tests/support/mariadb.h
+tests_libsupport_la_SOURCES += tests/support/server.c tests/support/server.h
 tests_libsupport_la_SOURCES += tests/support/proxy.c tests/support/proxy.h
 tests_libsupport_la_SOURCES += tests/support/stores.c tests/support/stores.h
 tests_libsupport_la_SOURCES += tests/support/engine.c tests/support/engine.h tests/support/descriptors.h
@@ -17,9 +18,21 @@ LDADD = tests/libsupport.la libcore.la $(CMOCKA_LIBS)
 EXTRA_PROGRAMS = tests/support/with_mariadb
 check_DATA = tests/support/with_mariadb$(EXEEXT)
 MOSTLYCLEANFILES = $(EXTRA_PROGRAMS)
-tests_support_with_mariadb_SOURCES = tests/support/with_mariadb.c tests/support/mariadb.c
+tests_support_with_mariadb_SOURCES = tests/support/with_mariadb.c tests/support/mariadb.c tests/support/server.c
 tests_support_with_mariadb_CFLAGS = $(AM_CFLAGS)
 tests_support_with_mariadb_LDADD = $(MYSQL_LIBS)
+
+if HAVE_POSTGRESQL
+tests_libsupport_la_SOURCES += tests/support/postgresql.c tests/support/postgresql.h
+tests_libsupport_la_LIBADD = $(PQ_LIBS)
+EXTRA_PROGRAMS += tests/support/with_postgresql
+check_DATA += tests/support/with_postgresql$(EXEEXT)
+tests_support_with_postgresql_SOURCES = tests/support/with_postgresql.c tests/support/postgresql.c tests/support/server.c
+tests_support_with_postgresql_CFLAGS = $(AM_CFLAGS)
+tests_support_with_postgresql_LDADD = $(PQ_LIBS)
+check_PROGRAMS += tests/stores/postgresql_test
+tests_stores_postgresql_test_SOURCES = tests/stores/postgresql_test.c tests/stores/fixture.c tests/stores/fixture.h
+endif
 
 check_PROGRAMS += tests/program/arguments_test
 check_PROGRAMS += tests/program/call_test
@@ -100,6 +113,7 @@ check_PROGRAMS += tests/services/tasks_test
 tests_services_tasks_test_SOURCES = tests/services/tasks_test.c tests/stores/fixture.c tests/stores/fixture.h
 check_PROGRAMS += tests/transfer/import_test
 check_PROGRAMS += tests/transfer/transfer_test
+tests_transfer_transfer_test_SOURCES = tests/transfer/transfer_test.c tests/stores/fixture.c tests/stores/fixture.h
 EXTRA_DIST += tests/transfer/osworkflow.sql
 check_PROGRAMS += tests/jpdl3/language_test
 check_PROGRAMS += tests/osworkflow/handlers_test

@@ -19,6 +19,9 @@ const osf_named_class osf_builtin_stores[] = {
     {"com.opensymphony.workflow.spi.memory.MemoryWorkflowStore", &osf_memory_store, true},
     {"sqlite", &osf_sqlite_store, false},
     {"mysql", &osf_mysql_store, false},
+#ifdef HAVE_POSTGRESQL
+    {"postgresql", &osf_postgresql_store, false},
+#endif
     {"com.opensymphony.workflow.spi.jdbc.MySQLWorkflowStore", &osf_mysql_store, true},
     {"com.opensymphony.workflow.spi.jdbc.JDBCWorkflowStore", &osf_mysql_store, true},
     {NULL, NULL, false},
@@ -35,11 +38,7 @@ const osf_named_class osf_builtin_factories[] = {
 };
 
 const osf_language *const osf_builtin_languages[] = {
-    &osf_osworkflow_language,
-    &osf_jpdl3_language,
-    &osf_jpdl4_language,
-    &osf_pvm_language,
-    NULL,
+    &osf_osworkflow_language, &osf_jpdl3_language, &osf_jpdl4_language, &osf_pvm_language, NULL,
 };
 
 #define OSWORKFLOW_UTIL(name) "com.opensymphony.workflow.util." name

@@ -4,7 +4,6 @@
 #include <errmsg.h>
 #include <fcntl.h>
 #include <mysqld_error.h>
-#include <poll.h>
 #include <unistd.h>
 
 static int start_failure;
@@ -52,10 +51,10 @@ static int socket_of(MYSQL *mysql)
     return mysql_get_socket(mysql);
 }
 
-static int set_tls_mode(MYSQL *mysql, osf_mysql_tls tls)
+static int set_tls_mode(MYSQL *mysql, osf_sql_tls tls)
 {
-    my_bool use = (my_bool)(tls != OSF_MYSQL_TLS_OFF);
-    my_bool verify = (my_bool)(tls == OSF_MYSQL_TLS_VERIFY);
+    my_bool use = (my_bool)(tls != OSF_SQL_TLS_OFF);
+    my_bool verify = (my_bool)(tls == OSF_SQL_TLS_VERIFY);
 
     return mysql_options(mysql, MYSQL_OPT_SSL_ENFORCE, &use) ||
            mysql_options(mysql, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verify);
@@ -66,11 +65,11 @@ static int socket_of(MYSQL *mysql)
     return mysql->net.fd;
 }
 
-static int set_tls_mode(MYSQL *mysql, osf_mysql_tls tls)
+static int set_tls_mode(MYSQL *mysql, osf_sql_tls tls)
 {
     static const unsigned modes[] = {SSL_MODE_DISABLED, SSL_MODE_PREFERRED, SSL_MODE_REQUIRED,
                                      SSL_MODE_VERIFY_IDENTITY};
-    bool without_tls = tls < OSF_MYSQL_TLS_REQUIRED;
+    bool without_tls = tls < OSF_SQL_TLS_REQUIRED;
 
     return mysql_options(mysql, MYSQL_OPT_SSL_MODE, &modes[tls]) ||
            mysql_options(mysql, MYSQL_OPT_GET_SERVER_PUBLIC_KEY, &without_tls);
@@ -197,7 +196,7 @@ static osf_status connect_to_host(osf_mysql_session *self, osf_error **err)
     fcntl(socket_of(self->mysql), F_SETFD, FD_CLOEXEC);
 
     /* MariaDB's connector goes on in plain text when the server offers nothing else. */
-    if (settings->tls >= OSF_MYSQL_TLS_REQUIRED && !mysql_get_ssl_cipher(self->mysql))
+    if (settings->tls >= OSF_SQL_TLS_REQUIRED && !mysql_get_ssl_cipher(self->mysql))
         return osf_fail(err, OSF_ESTORE, "the MySQL server offers no TLS, which the property \"tls\" asks for");
     OSF_TRY(set_up_session(self, err));
     return settings->host_count > 1 ? check_writable(self, err) : OSF_OK;
@@ -243,18 +242,6 @@ osf_status osf_mysql_connect(osf_sql_connection *connection, osf_error **err)
     return connect_to_any_host((osf_mysql_session *)connection, err);
 }
 
-/* Saying goodbye on an inherited socket would end the parent's session. */
-static bool detach_socket(MYSQL *mysql)
-{
-    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-
-    if (nowhere < 0)
-        return false;
-    bool detached = dup2(nowhere, socket_of(mysql)) >= 0;
-    close(nowhere);
-    return detached;
-}
-
 void osf_mysql_disconnect(osf_sql_connection *connection)
 {
     osf_mysql_session *self = (osf_mysql_session *)connection;
@@ -262,17 +249,14 @@ void osf_mysql_disconnect(osf_sql_connection *connection)
     sigset_t saved;
 
     osf_arena_release(&self->batch.arena);
-    if (connection->joined || !self->mysql || (inherited && !detach_socket(self->mysql)))
+    if (connection->joined || !self->mysql || (inherited && !osf_sql_detach_socket(socket_of(self->mysql))))
         return;
     osf_mysql_hold_sigpipe(&saved);
     mysql_close(self->mysql);
     osf_mysql_release_sigpipe(&saved, true);
 }
 
-/* A server says nothing unasked, except goodbye. */
 bool osf_mysql_has_died(osf_sql_connection *connection)
 {
-    struct pollfd watched = {.fd = socket_of(((osf_mysql_session *)connection)->mysql), .events = POLLIN};
-
-    return poll(&watched, 1, 0) > 0;
+    return osf_sql_socket_has_died(socket_of(((osf_mysql_session *)connection)->mysql));
 }

@@ -58,11 +58,9 @@ osf_status osf_mysql_read_hosts(osf_arena *arena, const osf_properties *properti
 
 bool osf_mysql_hosts_are_local(const osf_mysql_settings *settings)
 {
-    for (unsigned i = 0; i < settings->host_count; i++) {
-        const char *name = settings->hosts[i].name;
-        if (!osf_text_equal_any_case(name, "localhost") && strcmp(name, "127.0.0.1") != 0 && strcmp(name, "::1") != 0)
+    for (unsigned i = 0; i < settings->host_count; i++)
+        if (!osf_sql_is_local_host(settings->hosts[i].name))
             return false;
-    }
     return true;
 }
 

@@ -102,49 +102,16 @@ static const osf_sql_driver driver = {
     .select = osf_mysql_select,
 };
 
-static osf_status keep_required(osf_arena *arena, const osf_properties *properties, const char *key, const char **value,
-                                osf_error **err)
-{
-    const char *text = osf_properties_text(properties, key, "");
-
-    if (!*text)
-        return osf_properties_fail(properties, key, err, "the mysql store needs the property \"%s\"", key);
-    return osf_arena_keep(arena, text, value);
-}
-
-static osf_status keep_path(osf_arena *arena, const osf_properties *properties, const char *key, const char **path,
-                            osf_error **err)
-{
-    if (!osf_properties_text(properties, key, NULL))
-        return OSF_OK;
-    OSF_TRY(osf_properties_path(properties, key, NULL, path, err));
-    return osf_arena_keep(arena, *path, path);
-}
-
 static osf_status read_address(osf_arena *arena, const osf_properties *properties, osf_mysql_settings *settings,
                                osf_error **err)
 {
-    OSF_TRY(keep_path(arena, properties, "socket", &settings->socket, err));
+    OSF_TRY(osf_sql_keep_path(arena, properties, "socket", &settings->socket, err));
     if (settings->socket &&
         (osf_properties_text(properties, "host", NULL) || osf_properties_text(properties, "port", NULL)))
         return osf_properties_fail(properties, "socket", err, "give either \"socket\", or \"host\" and \"port\"");
     if (!(settings->chosen_host = OSF_NEW(arena, atomic_uint)))
         return OSF_ENOMEM;
     return osf_mysql_read_hosts(arena, properties, settings, err);
-}
-
-static osf_status read_tls(osf_arena *arena, const osf_properties *properties, osf_mysql_settings *settings,
-                           osf_error **err)
-{
-    static const char *const modes[] = {"off", "preferred", "required", "verify", NULL};
-
-    OSF_TRY(keep_path(arena, properties, "tls-ca", &settings->tls_ca, err));
-    int mode = osf_mysql_hosts_are_local(settings) && !settings->tls_ca ? OSF_MYSQL_TLS_OFF : OSF_MYSQL_TLS_VERIFY;
-    OSF_TRY(osf_properties_choice(properties, "tls", modes, &mode, err));
-    settings->tls = (osf_mysql_tls)mode;
-    if (settings->tls_ca && mode != OSF_MYSQL_TLS_VERIFY)
-        return osf_properties_fail(properties, "tls-ca", err, "\"tls-ca\" has no effect unless \"tls\" is \"verify\"");
-    return OSF_OK;
 }
 
 static osf_status configure(osf_sql_store *store, const osf_properties *properties, osf_error **err)
@@ -154,11 +121,12 @@ static osf_status configure(osf_sql_store *store, const osf_properties *properti
     if (!settings)
         return OSF_ENOMEM;
     store->settings = settings;
-    OSF_TRY(keep_required(store->arena, properties, "database", &settings->database, err));
-    OSF_TRY(keep_required(store->arena, properties, "user", &settings->user, err));
+    OSF_TRY(osf_sql_keep_required(store->arena, properties, "database", &settings->database, err));
+    OSF_TRY(osf_sql_keep_required(store->arena, properties, "user", &settings->user, err));
     OSF_TRY(osf_arena_keep(store->arena, osf_properties_text(properties, "password", ""), &settings->password));
     OSF_TRY(read_address(store->arena, properties, settings, err));
-    return read_tls(store->arena, properties, settings, err);
+    return osf_sql_read_tls(store->arena, properties, osf_mysql_hosts_are_local(settings), &settings->tls,
+                            &settings->tls_ca, err);
 }
 
 static osf_status open_store(const osf_properties *properties, osf_store **store, osf_error **err)

@@ -3,20 +3,13 @@
 #define OSF_MYSQL_SESSION_H
 
 #include "lib/basics/arena.h"
-#include "persistence/sql/driver.h"
+#include "persistence/sql/server.h"
 
 #include <mysql.h>
 #include <signal.h>
 #include <stdatomic.h>
 
 enum { OSF_MYSQL_HOSTS_MAX = 16 };
-
-typedef enum osf_mysql_tls {
-    OSF_MYSQL_TLS_OFF,
-    OSF_MYSQL_TLS_PREFERRED,
-    OSF_MYSQL_TLS_REQUIRED,
-    OSF_MYSQL_TLS_VERIFY
-} osf_mysql_tls;
 
 typedef struct osf_mysql_host {
     const char *name;
@@ -31,7 +24,7 @@ typedef struct osf_mysql_settings {
     const char *user;
     const char *password;
     const char *database;
-    osf_mysql_tls tls;
+    osf_sql_tls tls;
     const char *tls_ca; /* or NULL */
 } osf_mysql_settings;
 

@@ -20,6 +20,8 @@ libcore_la_SOURCES += \
 	persistence/sql/schema.c \
 	persistence/sql/schema.h \
 	persistence/sql/select.c \
+	persistence/sql/server.c \
+	persistence/sql/server.h \
 	persistence/sql/sources.c \
 	persistence/sql/sql.c \
 	persistence/sql/sql.h \

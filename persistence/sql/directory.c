@@ -2,6 +2,8 @@
 #include "lib/basics/arena.h"
 #include "persistence/sql/store.h"
 
+#define INTO_DIRECTORY " INTO osf_directory (kind,name,item,data) VALUES (?,?,?,?)"
+
 osf_status osf_sql_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
                                   osf_error **err)
 {
@@ -53,8 +55,10 @@ static osf_status drop(osf_sql_connection *connection, const osf_directory_row *
 
 static osf_status write_change(osf_sql_connection *connection, void *data, osf_error **err)
 {
-    static const osf_sql_statement put = {.text = "REPLACE INTO osf_directory (kind,name,item,data) VALUES (?,?,?,?)",
-                                          .joiner = ","};
+    static const osf_sql_statement replace = {.text = "REPLACE" INTO_DIRECTORY, .joiner = ","};
+    static const osf_sql_statement upsert = {.text = "INSERT" INTO_DIRECTORY
+                                                     " ON CONFLICT (kind,name,item) DO UPDATE SET data=excluded.data"};
+    const osf_sql_statement *put = connection->store->driver->dialect.lacks_replace ? &upsert : &replace;
     const osf_directory_change *change = data;
 
     for (size_t i = 0; i < change->dropped_count; i++)
@@ -62,7 +66,7 @@ static osf_status write_change(osf_sql_connection *connection, void *data, osf_e
     for (size_t i = 0; i < change->put_count; i++) {
         const osf_directory_row *row = &change->put[i];
         OSF_TRY(osf_sql_write(
-            connection, &put,
+            connection, put,
             OSF_SQL_PARAMETERS(osf_text(row->kind), osf_text(row->name), osf_text(row->item), osf_text(row->data)),
             err));
     }

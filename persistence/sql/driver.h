@@ -30,6 +30,10 @@ typedef struct osf_sql_dialect {
     const char *force_index;      /* optional: after a table, and before the name of an index in parentheses */
     const char *find_table;       /* gives a row if the table named by the parameter exists */
     const char *begin_reading;    /* begins a transaction that cannot write; NULL if no SELECT can */
+    const char *lock_schema;      /* optional: keeps others from creating the tables until the transaction ends */
+    const char *number_in;        /* optional: the integer that the text @ spells exactly, or null */
+    const char *shift_count_cast; /* optional: after an integer that is the right side of >> */
+    bool lacks_replace;           /* it has ON CONFLICT instead of REPLACE INTO */
 
     /*
      * Optional: updates many instances at once. Its parameters are OSF_SQL_CHANGING_COLUMNS and the id. It is a

@@ -6,6 +6,7 @@
 osf_status osf_sql_compose_history(osf_sql_store *store)
 {
     const osf_layout *layout = osf_history_layout();
+    const char *cast = store->driver->dialect.shift_count_cast;
     osf_buffer names = {.arena = store->arena};
     osf_buffer marks = {.arena = store->arena};
 
@@ -20,9 +21,9 @@ osf_status osf_sql_compose_history(osf_sql_store *store)
         osf_arena_format(store->arena, "INSERT INTO osf_history (instance,%s) VALUES (?%s)", names.data, marks.data);
     store->select_history = osf_arena_format(store->arena,
                                              "SELECT %s FROM osf_history WHERE instance=? AND sequence<? "
-                                             "AND (?=0 OR kind=? AND activity=?) AND ((?>>kind)&1)=1 "
+                                             "AND (?=0 OR kind=? AND activity=?) AND ((?>>kind%s)&1)=1 "
                                              "ORDER BY sequence DESC LIMIT ?",
-                                             names.data);
+                                             names.data, cast ? cast : "");
     store->select_feed = osf_arena_format(
         store->arena, "SELECT feed,instance,%s FROM osf_history WHERE feed>? ORDER BY feed LIMIT ?", names.data);
     return store->add_history.text && store->select_history && store->select_feed ? OSF_OK : OSF_ENOMEM;

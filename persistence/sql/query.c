@@ -6,15 +6,12 @@
 #include "lib/services/query_match.h"
 #include "persistence/sql/store.h"
 
-#define NUMBER_IN(column) \
-    "CASE WHEN CAST(CAST(" column " AS SIGNED INTEGER) AS CHAR)=" column " THEN CAST(" column " AS SIGNED INTEGER) " \
-    "END"
-
 /* The instance is i, and the row in hand r. */
 static const struct {
     const char *value;
     const char *index; /* of a lead */
     const char *lead;  /* in a form that reaches that, if `value` does not */
+    bool spells_number;
 } columns[OSF_BY_COUNT] = {
     [OSF_BY_ID] = {.value = "i.id"},
     [OSF_BY_WORKFLOW] = {.value = "i.workflow"},
@@ -24,7 +21,7 @@ static const struct {
     [OSF_BY_BUSINESS_KEY] = {.value = "i.business_key", .index = "osf_instance_business_key"},
     [OSF_BY_STARTED] = {.value = "i.started"},
     [OSF_BY_ENDED] = {.value = "i.ended"},
-    [OSF_BY_STEP_ID] = {.value = NUMBER_IN("r.activity")},
+    [OSF_BY_STEP_ID] = {.value = "r.activity", .spells_number = true},
     [OSF_BY_STEP_ACTIVITY] = {.value = "r.activity"},
     [OSF_BY_STEP_STATUS] = {.value = "r.status"},
     [OSF_BY_STEP_OWNER] = {.value = "r.owner", .index = "osf_step_owner"},
@@ -37,9 +34,9 @@ static const struct {
     [OSF_BY_TASK_GROUP] = {"CASE WHEN r.is_group=1 THEN r.waits_for END", "osf_task_waits_for",
                            "r.is_group=1 AND r.waits_for"},
     [OSF_BY_TASK_DUE] = {.value = "r.due"},
-    [OSF_BY_HISTORY_STEP] = {.value = NUMBER_IN("r.activity")},
+    [OSF_BY_HISTORY_STEP] = {.value = "r.activity", .spells_number = true},
     [OSF_BY_HISTORY_ACTIVITY] = {.value = "r.activity"},
-    [OSF_BY_HISTORY_ACTION] = {.value = NUMBER_IN("r.action")},
+    [OSF_BY_HISTORY_ACTION] = {.value = "r.action", .spells_number = true},
     [OSF_BY_HISTORY_TRANSITION] = {.value = "r.action"},
     [OSF_BY_HISTORY_STATUS] = {.value = "r.status"},
     [OSF_BY_HISTORY_OWNER] = {.value = "r.owner"},
@@ -71,11 +68,29 @@ static void bind(statement *self, const char *text, osf_value value)
     self->sql.failed |= osf_list_push(&self->parameters, value) != OSF_OK;
 }
 
+static const char *value_of(statement *self, osf_search_field field)
+{
+    static const char usual[] =
+        "CASE WHEN CAST(CAST(@ AS SIGNED INTEGER) AS CHAR)=@ THEN CAST(@ AS SIGNED INTEGER) END";
+    osf_buffer value = {.arena = self->sql.arena};
+
+    if (!columns[field].spells_number)
+        return columns[field].value;
+    for (const char *next = self->dialect->number_in ? self->dialect->number_in : usual; *next; next++) {
+        if (*next == '@')
+            osf_buffer_text(&value, columns[field].value);
+        else
+            osf_buffer_append(&value, next, 1);
+    }
+    self->sql.failed |= !osf_buffer_finish(&value);
+    return value.failed ? "" : value.data;
+}
+
 static void write_test(statement *self, const osf_test *test)
 {
     static const char *const operators[] = {[OSF_EQUAL] = "=?)",    [OSF_NOT_EQUAL] = "<>?)", [OSF_LESS] = "<?)",
                                             [OSF_AT_MOST] = "<=?)", [OSF_GREATER] = ">?)",    [OSF_AT_LEAST] = ">=?)"};
-    const char *value = columns[test->field].value;
+    const char *value = value_of(self, test->field);
 
     if (test->value.type == OSF_NULL) {
         osf_buffer_format(&self->sql, "(%s IS %sNULL)", value, test->comparison == OSF_EQUAL ? "" : "NOT ");
@@ -169,9 +184,9 @@ static void write_key(statement *self, osf_search_field order)
     const char *nothing = field->type == OSF_TEXT ? "''" : "0";
 
     if (field->rows == OSF_ROWS_ENTRY)
-        osf_buffer_format(&self->sql, "COALESCE(%s,%s)", columns[order].value, nothing);
+        osf_buffer_format(&self->sql, "COALESCE(%s,%s)", value_of(self, order), nothing);
     else
-        osf_buffer_format(&self->sql, "COALESCE((SELECT MIN(%s)%sr.instance=i.id),%s)", columns[order].value,
+        osf_buffer_format(&self->sql, "COALESCE((SELECT MIN(%s)%sr.instance=i.id),%s)", value_of(self, order),
                           sources[field->rows], nothing);
 }
 

@@ -57,7 +57,7 @@ static const table tables[] = {
      .clustered = true,
      .indexes = {{"instance", ""}}},
     {.name = "osf_source",
-     .columns = "name $N NOT NULL, version $I NOT NULL, file $T, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
+     .columns = "name $N NOT NULL, version $I NOT NULL, file $B, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "name, version, part"},
     {.name = "osf_directory",
      .columns = "kind $N NOT NULL, name $N NOT NULL, item $N NOT NULL, data $T",
@@ -140,17 +140,6 @@ static osf_status create_table(osf_sql_connection *connection, osf_arena *arena,
     return OSF_OK;
 }
 
-/* The version comes last, so that where creating a table commits, the next to come finishes what was cut short. */
-static osf_status create_tables(osf_sql_connection *connection, void *arena, osf_error **err)
-{
-    static const osf_sql_statement start = {
-        .text = "INSERT INTO osf_meta (name,number) VALUES ('last_id',0),('schema_version',?)", .expected_rows = 2};
-
-    for (size_t i = 0; i < OSF_COUNT(tables); i++)
-        OSF_TRY(create_table(connection, arena, &tables[i], err));
-    return osf_sql_write(connection, &start, OSF_SQL_PARAMETERS(osf_int(OSF_SQL_SCHEMA_VERSION)), err);
-}
-
 osf_status osf_sql_read_meta(osf_sql_connection *connection, const char *name, int64_t *number, osf_error **err)
 {
     osf_arena arena = {0};
@@ -185,6 +174,24 @@ static osf_status check_version(osf_sql_connection *connection, osf_arena *arena
                         "the database has schema version %" PRId64 ", which is newer than the %d of osflow %s", version,
                         OSF_SQL_SCHEMA_VERSION, osf_version());
     return OSF_OK;
+}
+
+/* The version comes last, so that where creating a table commits, the next to come finishes what was cut short. */
+static osf_status create_tables(osf_sql_connection *connection, void *arena, osf_error **err)
+{
+    static const osf_sql_statement start = {
+        .text = "INSERT INTO osf_meta (name,number) VALUES ('last_id',0),('schema_version',?)", .expected_rows = 2};
+    const char *lock = connection->store->driver->dialect.lock_schema;
+
+    if (lock) {
+        OSF_TRY(define(connection, arena, lock, err));
+        osf_status status = check_version(connection, arena, err);
+        if (status != OSF_ENOTFOUND)
+            return status;
+    }
+    for (size_t i = 0; i < OSF_COUNT(tables); i++)
+        OSF_TRY(create_table(connection, arena, &tables[i], err));
+    return osf_sql_write(connection, &start, OSF_SQL_PARAMETERS(osf_int(OSF_SQL_SCHEMA_VERSION)), err);
 }
 
 osf_status osf_sql_prepare_schema(osf_sql_connection *connection, osf_error **err)

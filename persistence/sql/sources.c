@@ -43,12 +43,13 @@ osf_status osf_sql_add_source(osf_sql_connection *connection, void *data, osf_er
     static const osf_sql_statement add = {
         .text = "INSERT INTO osf_source (name,version,file,part,size,data) VALUES (?,?,?,?,?,?)", .expected_rows = 1};
     const osf_source *source = data;
+    osf_value file = source->file ? osf_bytes(source->file, strlen(source->file)) : osf_null();
 
     for (size_t i = 0; i < osf_sql_part_count(source->bytes); i++)
-        OSF_TRY(osf_sql_write(connection, &add,
-                              OSF_SQL_PARAMETERS(osf_text(source->name), osf_int(source->version),
-                                                 osf_text(source->file), OSF_SQL_PART(source->bytes, i)),
-                              err));
+        OSF_TRY(osf_sql_write(
+            connection, &add,
+            OSF_SQL_PARAMETERS(osf_text(source->name), osf_int(source->version), file, OSF_SQL_PART(source->bytes, i)),
+            err));
     return OSF_OK;
 }
 

@@ -1,33 +1,14 @@
-/* What is particular to SQLite's file and to MySQL's server and network. */
+/* What is particular to SQLite's file and to MySQL's server, and a commit that the network cuts off. */
 #include "tests/stores/fixture.h"
 #include "tests/support/mariadb.h"
 #include "tests/support/proxy.h"
+#include "tests/support/server.h"
 
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static void assert_first_use_fails(const char *class_name, const char *const *properties, osf_status status,
-                                   const char *part)
-{
-    osf_store *store = open_store(class_name, properties);
-    osf_error *error = NULL;
-    osf_status outcome = commit_step(store, 1, 1, &error);
-
-    assert_null(strstr(osf_error_message(error), "secret"));
-    test_check_outcome(outcome, error, status, part, __FILE__, __LINE__);
-    close_store(store);
-}
-
-static void assert_usable(const char *const *properties, osf_id id)
-{
-    osf_store *store = open_store("mysql", properties);
-
-    assert_ok(commit_step(store, id, 1, &err));
-    close_store(store);
-}
 
 static void a_file_that_cannot_be_used_is_named(void **state)
 {
@@ -60,7 +41,7 @@ static void a_refused_login_says_why_and_keeps_the_secrets(void **state)
     test_mariadb_run("GRANT ALL ON *.* TO secret_user@'127.0.0.1' IDENTIFIED BY 'secret-right'");
     assert_first_use_fails("mysql", test_store_with(user, "password", "secret-wrong"), OSF_ESTORE, "\"password\"");
     assert_first_use_fails("mysql", test_store_with(good, "database", "secret_name"), OSF_ESTORE, "\"database\"");
-    assert_usable(test_store_with(user, "password", "secret-right"), 1);
+    assert_usable("mysql", test_store_with(user, "password", "secret-right"), 1);
 }
 
 static void a_socket_serves_instead_of_a_port(void **state)
@@ -68,7 +49,7 @@ static void a_socket_serves_instead_of_a_port(void **state)
     const char *const *unplaced =
         test_store_with(test_store_with(test_store_properties("mysql"), "host", NULL), "port", NULL);
 
-    assert_usable(test_store_with(unplaced, "socket", test_mariadb_socket()), 1);
+    assert_usable("mysql", test_store_with(unplaced, "socket", test_mariadb_socket()), 1);
 }
 
 static void a_store_outlives_its_server(void **state)
@@ -141,24 +122,33 @@ static test_cut cut_once(test_proxy *self)
     return atomic_exchange(&next_cut, CUT_NOTHING);
 }
 
-static void check_cut(test_cut where, void (*after_cut)(test_proxy *self), osf_status wanted, int64_t revision)
+static void check_cut_on(const char *class_name, test_cut where, void (*after_cut)(test_proxy *self), osf_status wanted,
+                         int64_t revision)
 {
-    const char *const *direct = test_store_with(test_store_properties("mysql"), "timeout", "1");
-    osf_store *rival = open_store("mysql", direct);
+    const char *const *direct = test_store_with(test_store_properties(class_name), "timeout", "1");
+    osf_store *rival = open_store(class_name, direct);
     test_proxy proxy = {.choose = cut_once, .after_cut = after_cut, .data = rival};
 
     assert_ok(commit_step(rival, 1, 1, &err));
     next_cut = where;
-    test_proxy_open(&proxy, test_mariadb_port());
+    test_proxy_open(&proxy, test_store_property(direct, "port"));
     test_proxy_start(&proxy);
 
-    osf_store *store = open_store("mysql", test_store_with(direct, "port", proxy.port));
+    osf_store *store = open_store(class_name, test_store_with(direct, "port", proxy.port));
     assert_fails(commit_step(store, 1, 2, &err), wanted, "");
     close_store(store);
     test_proxy_close(&proxy);
     assert_int_equal(next_cut, CUT_NOTHING);
     assert_int_equal(stored_revision(rival, 1), revision);
     close_store(rival);
+}
+
+static void check_cut(test_cut where, void (*after_cut)(test_proxy *self), osf_status wanted, int64_t revision)
+{
+    enum { FIRST_SERVER = 2 };
+
+    for (size_t i = FIRST_SERVER; i < TEST_STORE_COUNT; i++)
+        check_cut_on(test_store_classes[i], where, after_cut, wanted, revision);
 }
 
 static void rival_does_the_same(test_proxy *self)
@@ -188,9 +178,7 @@ static void a_commit_that_cannot_find_out_says_so(void **state)
 
 static const char *make_certificate(const char *name)
 {
-    static const char script[] = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
-                                 "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 "
-                                 "-keyout \"$0.key\" -out \"$0\" 2>/dev/null";
+    static const char script[] = TEST_CERTIFICATE_SCRIPT;
     const char *const arguments[] = {"sh", "-c", script, test_path(name), NULL};
     pid_t child;
     int status = -1;
@@ -211,13 +199,13 @@ static void tls_is_used_as_the_mode_says(void **state)
 
     assert_first_use_fails("mysql", test_store_with(plain, "tls", "required"), OSF_ESTORE, "TLS");
     assert_first_use_fails("mysql", test_store_with(plain, "tls", "verify"), OSF_ESTORE, "TLS");
-    assert_usable(test_store_with(plain, "tls", "preferred"), 1);
+    assert_usable("mysql", test_store_with(plain, "tls", "preferred"), 1);
 
     test_mariadb_kill();
     test_mariadb_start(options);
     assert_first_use_fails("mysql", plain, OSF_ESTORE, "MySQL server");
-    assert_usable(test_store_with(plain, "tls", "preferred"), 2);
-    assert_usable(test_store_with(plain, "tls", "required"), 3);
+    assert_usable("mysql", test_store_with(plain, "tls", "preferred"), 2);
+    assert_usable("mysql", test_store_with(plain, "tls", "required"), 3);
     assert_first_use_fails("mysql", test_store_with(plain, "tls", "verify"), OSF_ESTORE, "TLS");
     assert_first_use_fails("mysql", test_store_with(plain, "tls-ca", make_certificate("other.pem")), OSF_ESTORE, "TLS");
 

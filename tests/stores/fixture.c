@@ -1,7 +1,12 @@
 #include "tests/stores/fixture.h"
 
+#include "lib/configuration/builtins.h"
 #include "lib/configuration/properties.h"
 #include "tests/support/mariadb.h"
+
+#ifdef HAVE_POSTGRESQL
+#include "tests/support/postgresql.h"
+#endif
 
 #include <pthread.h>
 #include <sqlite3.h>
@@ -21,11 +26,13 @@ typedef struct worker {
 
 osf_status try_open(const char *class_name, const char *const *properties, osf_store **store, osf_error **err)
 {
-    const osf_store_class *type = strcmp(class_name, "memory") == 0   ? &osf_memory_store
-                                  : strcmp(class_name, "sqlite") == 0 ? &osf_sqlite_store
-                                                                      : &osf_mysql_store;
+    const osf_named_class *named = osf_builtin_stores;
     osf_properties *parsed;
 
+    while (strcmp(named->name, class_name) != 0)
+        named++;
+
+    const osf_store_class *type = named->type;
     OSF_TRY(osf_properties_from_list(test_arena(), properties, &parsed, err));
     OSF_TRY(osf_properties_check(parsed, type->keys, "the store", err));
     return type->open(parsed, store, err);
@@ -105,6 +112,25 @@ osf_status commit_step(osf_store *store, osf_id id, int64_t revision, osf_error 
     return status;
 }
 
+void assert_first_use_fails(const char *class_name, const char *const *properties, osf_status status, const char *part)
+{
+    osf_store *store = open_store(class_name, properties);
+    osf_error *error = NULL;
+    osf_status outcome = commit_step(store, 1, 1, &error);
+
+    assert_null(strstr(osf_error_message(error), "secret"));
+    test_check_outcome(outcome, error, status, part, __FILE__, __LINE__);
+    close_store(store);
+}
+
+void assert_usable(const char *class_name, const char *const *properties, osf_id id)
+{
+    osf_store *store = open_store(class_name, properties);
+
+    assert_ok(commit_step(store, id, 1, &err));
+    close_store(store);
+}
+
 int64_t stored_revision(osf_store *store, osf_id id)
 {
     osf_span image;
@@ -170,19 +196,28 @@ void in_processes(int count, bool (*work)(int index, void *data), void *data)
     assert_int_equal(succeeded, count);
 }
 
-static bool is_sqlite(const database *db)
+static bool is_on(const database *db, const char *class_name)
 {
-    return strcmp(db->class_name, "sqlite") == 0;
+    return strcmp(db->class_name, class_name) == 0;
 }
 
 database new_database(const char *class_name)
 {
-    database db = {class_name, test_store_properties(class_name), NULL};
+    return open_database(class_name, test_store_properties(class_name));
+}
+
+database open_database(const char *class_name, const char *const *properties)
+{
+    database db = {class_name, properties, NULL};
     sqlite3 *file;
 
-    if (is_sqlite(&db)) {
+    if (is_on(&db, "sqlite")) {
         assert_int_equal(sqlite3_open(test_store_property(db.properties, "path"), &file), SQLITE_OK);
         db.handle = file;
+#ifdef HAVE_POSTGRESQL
+    } else if (is_on(&db, "postgresql")) {
+        db.handle = test_postgresql_connect(test_store_property(db.properties, "schema"));
+#endif
     } else {
         db.handle = test_mariadb_connect(test_store_property(db.properties, "database"));
     }
@@ -191,8 +226,12 @@ database new_database(const char *class_name)
 
 void close_database(database *db)
 {
-    if (is_sqlite(db))
+    if (is_on(db, "sqlite"))
         assert_int_equal(sqlite3_close(db->handle), SQLITE_OK);
+#ifdef HAVE_POSTGRESQL
+    else if (is_on(db, "postgresql"))
+        PQfinish(db->handle);
+#endif
     else
         mysql_close(db->handle);
 }
@@ -207,11 +246,22 @@ const char *run_sql(database *db, const char *sql)
 {
     const char *cell = "";
 
-    if (is_sqlite(db)) {
+    if (is_on(db, "sqlite")) {
         if (sqlite3_exec(db->handle, sql, keep_cell, &cell, NULL) != SQLITE_OK)
             fail_msg("%s: %s", sql, sqlite3_errmsg(db->handle));
         return cell;
     }
+#ifdef HAVE_POSTGRESQL
+    if (is_on(db, "postgresql")) {
+        PGresult *answer = PQexec(db->handle, sql);
+        if (*PQerrorMessage(db->handle))
+            fail_msg("%s: %s", sql, PQerrorMessage(db->handle));
+        if (PQntuples(answer) > 0)
+            keep_cell(&cell, 1, (char *[]){PQgetisnull(answer, 0, 0) ? NULL : PQgetvalue(answer, 0, 0)}, NULL);
+        PQclear(answer);
+        return cell;
+    }
+#endif
     if (mysql_query(db->handle, sql) != 0)
         fail_msg("%s: %s", sql, mysql_error(db->handle));
 

@@ -20,6 +20,10 @@ void seal(osf_arena *arena, osf_change *change);
 osf_status commit_change(osf_store *store, const osf_change *change, osf_error **err);
 osf_status commit_step(osf_store *store, osf_id id, int64_t revision, osf_error **err);
 
+/* Open a store and start an instance. A failure must not show a property that has "secret" in it. */
+void assert_usable(const char *class_name, const char *const *properties, osf_id id);
+void assert_first_use_fails(const char *class_name, const char *const *properties, osf_status status, const char *part);
+
 /* 0 if there is no such instance. */
 int64_t stored_revision(osf_store *store, osf_id id);
 
@@ -35,6 +39,7 @@ typedef struct database {
 } database;
 
 database new_database(const char *class_name);
+database open_database(const char *class_name, const char *const *properties);
 void close_database(database *db);
 
 /* Run one statement. Returns the first cell that it gives, or "". */

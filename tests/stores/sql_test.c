@@ -119,6 +119,8 @@ static void a_damaged_row_is_an_error(void **state)
     osf_array rows = {0};
 
     for (int i = 0; i < (int)OSF_COUNT(damages); i++) {
+        if (strstr(damages[i], "X'") && strcmp(class_name, "postgresql") == 0)
+            continue; /* which takes only UTF-8 */
         assert_ok(commit_step(store, i + 1, 1, &err));
         run_sql(&db, osf_arena_format(test_arena(), "UPDATE osf_instance SET %s WHERE id=%d", damages[i], i + 1));
         assert_fails(store->type->load(store, i + 1, test_arena(), &image, &err), OSF_ESTORE,
@@ -278,8 +280,11 @@ int main(void)
         ON_FRESH_DATABASE(running_out_of_memory_changes_nothing),
     };
 
-    class_name = "sqlite";
-    int failed = cmocka_run_group_tests_name(class_name, tests, NULL, NULL);
-    class_name = "mysql";
-    return failed + cmocka_run_group_tests_name(class_name, tests, NULL, NULL);
+    int failed = 0;
+
+    for (size_t i = 1; i < TEST_STORE_COUNT; i++) {
+        class_name = test_store_classes[i];
+        failed += cmocka_run_group_tests_name(class_name, tests, NULL, NULL);
+    }
+    return failed;
 }

@@ -1,6 +1,7 @@
 /*
  * A throw-away MariaDB server on loopback, with the user root, no password and default durability. It starts on first
  * use, and it and its files go when the program ends, however that happens. For the main thread. Failure is fatal.
+ * If $OSFLOW_TEST_MYSQLD is the path of Oracle's mysqld, that runs instead.
  */
 #ifndef OSF_TESTS_MARIADB_H
 #define OSF_TESTS_MARIADB_H

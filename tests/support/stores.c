@@ -3,7 +3,18 @@
 #include "tests/support/mariadb.h"
 #include "tests/support/test.h"
 
-const char *const test_store_classes[TEST_STORE_COUNT] = {"memory", "sqlite", "mysql"};
+#ifdef HAVE_POSTGRESQL
+#include "tests/support/postgresql.h"
+#endif
+
+const char *const test_store_classes[TEST_STORE_COUNT] = {
+    "memory",
+    "sqlite",
+    "mysql",
+#ifdef HAVE_POSTGRESQL
+    "postgresql",
+#endif
+};
 
 const char *const *test_store_properties(const char *class_name)
 {
@@ -15,6 +26,15 @@ const char *const *test_store_properties(const char *class_name)
         return none;
     if (strcmp(class_name, "sqlite") == 0)
         return test_store_with(none, "path", test_path(osf_arena_format(test_arena(), "%s.db", name)));
+#ifdef HAVE_POSTGRESQL
+    /* A schema is much quicker to make than a database. */
+    if (strcmp(class_name, "postgresql") == 0) {
+        const char *const shared[] = {"host",     "127.0.0.1", "port", test_postgresql()->port, "user", "root",
+                                      "database", "postgres",  NULL};
+        test_postgresql_run(osf_arena_format(test_arena(), "CREATE SCHEMA %s", name));
+        return test_store_with(shared, "schema", name);
+    }
+#endif
     assert_string_equal(class_name, "mysql");
     test_mariadb_run(osf_arena_format(test_arena(), "CREATE DATABASE %s", name));
 

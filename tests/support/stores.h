@@ -2,14 +2,18 @@
 #ifndef OSF_TESTS_STORES_H
 #define OSF_TESTS_STORES_H
 
+#ifdef HAVE_POSTGRESQL
+enum { TEST_STORE_COUNT = 4 };
+#else
 enum { TEST_STORE_COUNT = 3 };
+#endif
 
-/* "memory", "sqlite" and "mysql". */
+/* "memory", "sqlite", "mysql", and "postgresql" if it is built. */
 extern const char *const test_store_classes[TEST_STORE_COUNT];
 
 /*
  * Keys and values in turn, then NULL, for osf_configuration_set_store(). Each call makes another database, and the
- * first for "mysql" starts the server. The list is in test_arena().
+ * first for a server starts that. The list is in test_arena().
  */
 const char *const *test_store_properties(const char *class_name);
 

@@ -1,11 +1,10 @@
 /* Copying, exporting, restoring, purging and verifying, on each store. */
 #include "lib/configuration/configuration.h"
 #include "tests/program/shell.h"
+#include "tests/stores/fixture.h"
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"
-#include "tests/support/mariadb.h"
 
-#include <sqlite3.h>
 #include <stdlib.h>
 
 #define HEAD "{\"osflow_export\":{\"version\":1}}\n"
@@ -260,20 +259,12 @@ static void verifying_finds_broken_families(void **state)
     assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
 }
 
-static void run_sql(const char *sql)
+static void damage(const char *sql)
 {
-    const char *path = test_store_property(engine.properties, "path");
-    sqlite3 *db;
+    database db = open_database(engine.store, engine.properties);
 
-    if (path) {
-        assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
-        assert_int_equal(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
-        sqlite3_close(db);
-    } else {
-        MYSQL *mysql = test_mariadb_connect(test_store_property(engine.properties, "database"));
-        assert_int_equal(mysql_query(mysql, sql), 0);
-        mysql_close(mysql);
-    }
+    run_sql(&db, sql);
+    close_database(&db);
 }
 
 static void verifying_finds_each_kind_of_damage(void **state)
@@ -302,7 +293,7 @@ static void verifying_finds_each_kind_of_damage(void **state)
     const char *sound = export_of(engine.configuration);
     osf_store *store = engine.configuration->engine.store;
     for (size_t i = 0; i < OSF_COUNT(cases); i++) {
-        run_sql(cases[i][0]);
+        damage(cases[i][0]);
         assert_fails(osf_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE, cases[i][1]);
         assert_ok(store->type->purge(store, (osf_ids){3, (osf_id[]){1, 2, 3}}, &err));
         assert_ok(restore(sound, &err));
