@@ -10,6 +10,9 @@ static const char *const shapes[] = {
     [OSF_SHAPE_NOTE] = ", style=\"rounded,dotted\", fontsize=9, width=0, height=0, margin=\"0.08,0.04\"",
 };
 
+/* Arrows can only end at nodes, so a nest's frame has one that bears its name. */
+#define NEST_SHAPE ", shape=folder, style=\"filled,bold\""
+
 static const char *const marks[] = {
     [OSF_UNMARKED] = "",
     [OSF_PASSED] = ", color=\"" OSF_COLOUR_PASSED_LINE "\", fillcolor=\"" OSF_COLOUR_PASSED_FILL "\"",
@@ -35,7 +38,8 @@ static void write_node(osf_buffer *out, const osf_figure_node *node)
         osf_buffer_format(out, "  subgraph cluster%u {\n", node->number);
     osf_buffer_format(out, "  n%u [label=\"", node->number);
     osf_label_write(out, node->label, &node_style);
-    osf_buffer_format(out, "\"%s%s];\n", shapes[node->shape], marks[node->mark]);
+    osf_buffer_format(out, "\"%s%s];\n", node->children.count > 0 ? NEST_SHAPE : shapes[node->shape],
+                      marks[node->mark]);
     OSF_EACH (const osf_figure_node, child, node->children)
         write_node(out, child);
     osf_buffer_text(out, node->children.count > 0 ? "  }\n" : "");

@@ -22,7 +22,11 @@ static osf_shape shape_of(const osf_definition *definition, const osf_activity *
     for (size_t i = 0; i < OSF_COUNT(shapes); i++)
         if (strstr(activity->behaviour->kind, shapes[i].part))
             return shapes[i].shape;
-    return activity->transitions.count + definition->global.count == 0 ? OSF_SHAPE_LAST_BOX : OSF_SHAPE_BOX;
+    /* What waits inside a nest can leave by the nest's transitions. */
+    for (const osf_activity *at = activity; at; at = activity->behaviour->signal ? at->parent : NULL)
+        if (at->transitions.count > 0)
+            return OSF_SHAPE_BOX;
+    return definition->global.count == 0 ? OSF_SHAPE_LAST_BOX : OSF_SHAPE_BOX;
 }
 
 /* NULL when out of memory. */

@@ -3,7 +3,12 @@
 #include "lib/kernel/lint.h"
 #include "tests/support/test.h"
 
-static const osf_behaviour state_behaviour = {.kind = "state"};
+static osf_status ignore(osf_context *context, osf_token *token, const osf_signal *signal)
+{
+    return OSF_OK;
+}
+
+static const osf_behaviour state_behaviour = {.kind = "state", .signal = ignore};
 static const osf_behaviour fork_behaviour = {.kind = "fork"};
 static osf_definition *definition;
 
@@ -70,8 +75,9 @@ static void a_nest_is_drawn_around_what_it_holds(void **state)
     assert_int_equal(osf_figure_make(test_arena(), definition, &figure), OSF_OK);
     osf_figure_write_dot(&figure, &dot);
     osf_figure_write_mermaid(&figure, &mermaid);
-    assert_contains(osf_buffer_finish(&dot), "subgraph cluster4 {\n  n4 [label=\"nest\"];\n  n5 [label=\"c\"];\n");
-    assert_contains(osf_buffer_finish(&mermaid), "subgraph n4[\"nest\"]\n  n5(\"c\")\n  n6[[\"d\"]]\n  end\n");
+    assert_contains(osf_buffer_finish(&dot), "subgraph cluster4 {\n  n4 [label=\"nest\", shape=folder");
+    assert_contains(dot.data, "  n5 [label=\"c\"];\n  n6 [label=\"d\"];\n  }\n");
+    assert_contains(osf_buffer_finish(&mermaid), "subgraph n4[\"nest\"]\n  n5(\"c\")\n  n6(\"d\")\n  end\n");
 }
 
 static void the_path_of_moving_tokens_is_marked(void **state)
