@@ -216,6 +216,22 @@ static osf_status link_transition(j4_reader *reader, const pending_link *link)
     return osf_array_add(&((j4_node *)transition->to->data)->incoming, reader->arena, transition);
 }
 
+/* One token takes only one of the ways out of an activity, unless that is a fork. Those of an activity are adjacent. */
+static osf_status check_join(j4_reader *reader, const osf_activity *join)
+{
+    const osf_activity *last = NULL;
+
+    OSF_EACH (const osf_transition, transition, j4_node_of(join)->incoming) {
+        if (last && transition->from == last && last->behaviour != &j4_fork)
+            return osf_report_warning(reader->report, join->line,
+                                      "join \"%s\" may wait for ever: it counts each transition that leads to it, and "
+                                      "\"%s\" has more than one; give it a multiplicity",
+                                      join->name, last->name);
+        last = transition->from;
+    }
+    return OSF_OK;
+}
+
 static osf_status read_process(j4_reader *reader, const osf_xml *root)
 {
     const osf_xml *migration = osf_xml_child(root, "migrate-instances");
@@ -227,6 +243,9 @@ static osf_status read_process(j4_reader *reader, const osf_xml *root)
     OSF_TRY(read_activities(reader, root, NULL));
     OSF_EACH (const pending_link, link, reader->links)
         OSF_TRY(link_transition(reader, link));
+    OSF_EACH (const osf_activity, activity, reader->reading->definition->activities)
+        if (activity->behaviour == &j4_join && !j4_data_of(activity))
+            OSF_TRY(check_join(reader, activity));
     if (migration)
         OSF_TRY(osf_report_warning(reader->report, migration->line,
                                    "<migrate-instances> is not run: running instances keep their version"));

@@ -45,6 +45,9 @@ static osf_status read_script(j4_reader *reader, const osf_xml *element, const j
     OSF_TRY(j4_read_formula(reader, element, "expr", NULL, &self->from.formula));
     if (!text == !self->from.formula)
         return osf_report_fault(reader->report, element->line, "<script> needs either expr or a <text>");
+    if (!text && language && !osf_text_is_word(language, "juel"))
+        OSF_TRY(osf_report_warning(reader->report, element->line,
+                                   "a script's expr is always JUEL: for the language \"%s\", use <text>", language));
     return text ? osf_formula_read(reader->reading, &j4_names, language ? language : "juel", text->text, text->line,
                                    &self->from.formula)
                 : OSF_OK;
