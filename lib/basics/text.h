@@ -73,4 +73,9 @@ const char *osf_text_join(osf_arena *arena, const char *const *words);
 /* The end of a sentence that refuses `text`: the closest of `choices`, and all of them. NULL when out of memory. */
 const char *osf_text_advice(osf_arena *arena, const char *text, const char *const *choices);
 
+static inline bool osf_span_equal(osf_span a, osf_span b)
+{
+    return a.size == b.size && (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
+}
+
 #endif

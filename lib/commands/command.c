@@ -380,7 +380,10 @@ static osf_status change(osf_workflow *workflow, osf_command *command, osf_error
 
     osf_error_begin(err);
     osf_held_events *held = osf_result_new(sizeof *held);
-    osf_status status = held ? run_command(workflow, command, true, held, err) : osf_error_end(err, OSF_ENOMEM);
+    if (!held)
+        return osf_error_end(err, OSF_ENOMEM);
+
+    osf_status status = run_command(workflow, command, true, held, err);
     if (status == OSF_OK && held->events.count > 0)
         osf_workflow_hold_events(workflow, held);
     else

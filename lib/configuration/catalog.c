@@ -324,6 +324,21 @@ static void look_if_due(osf_slot *slot, osf_store *store)
         start_errand(slot);
 }
 
+/*
+ * A number from the application's transaction stands unless it was rolled back. Saving the bytes again would put them
+ * above a version that another process has saved since.
+ */
+static osf_status confirm_or_save(osf_store *store, osf_source *source, osf_error **err)
+{
+    osf_arena scratch = {0};
+    osf_source stored = *source;
+    osf_status status = source->version ? store->type->load_source(store, &scratch, &stored, err) : OSF_ENOTFOUND;
+    bool is_stale = status == OSF_ENOTFOUND || (status == OSF_OK && !osf_span_equal(stored.bytes, source->bytes));
+
+    osf_arena_release(&scratch);
+    return is_stale ? store->type->save_source(store, source, err) : status;
+}
+
 /* The latest edition, under the version that `store` has for it. */
 static osf_status number_latest(osf_slot *slot, osf_store *store, const osf_definition **definition, osf_error **err)
 {
@@ -336,8 +351,8 @@ static osf_status number_latest(osf_slot *slot, osf_store *store, const osf_defi
         return OSF_OK;
     }
 
-    osf_source source = {slot->name, 0, latest.definition->descriptor.file, latest.bytes};
-    osf_status status = store->type->save_source(store, &source, err);
+    osf_source source = {slot->name, latest.version, latest.definition->descriptor.file, latest.bytes};
+    osf_status status = confirm_or_save(store, &source, err);
     if (status == OSF_OK)
         status = osf_shelf_place(&catalog->shelf, slot, &source, trust_in(catalog, store), definition, err);
     if (status == OSF_OK && trust_in(catalog, store))

@@ -197,6 +197,7 @@ osf_status osf_shelf_latest(osf_shelf *shelf, osf_slot *slot, osf_edition *lates
 
     if (slot->latest) {
         *latest = *slot->latest;
+        latest->version = latest->definition->descriptor.version;
         osf_definition_retain(latest->definition);
     } else {
         status = slot->error ? osf_error_repeat(err, slot->error) : OSF_ENOMEM;
@@ -205,20 +206,15 @@ osf_status osf_shelf_latest(osf_shelf *shelf, osf_slot *slot, osf_edition *lates
     return status;
 }
 
-static bool same_bytes(osf_span a, osf_span b)
-{
-    return a.size == b.size && (a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
-}
-
 /* A source with no version is the latest again, or else new: the store decides whether its bytes were seen before. */
 static osf_edition *find_edition(const osf_slot *slot, const osf_source *source)
 {
     if (source->version == 0)
-        return slot->latest && same_bytes(slot->latest->bytes, source->bytes) ? slot->latest : NULL;
+        return slot->latest && osf_span_equal(slot->latest->bytes, source->bytes) ? slot->latest : NULL;
     for (osf_edition *edition = slot->editions; edition; edition = edition->older) {
         int64_t version = edition->definition->descriptor.version;
         bool being_numbered = version == 0 && edition->bytes.data == source->bytes.data;
-        if (being_numbered || (version == source->version && same_bytes(edition->bytes, source->bytes)))
+        if (being_numbered || (version == source->version && osf_span_equal(edition->bytes, source->bytes)))
             return edition;
     }
     return NULL;

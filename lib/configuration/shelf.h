@@ -17,6 +17,7 @@ typedef struct osf_edition {
     struct osf_edition *older;
     osf_definition *definition; /* its version is 0 until a store has given it one */
     osf_span bytes;
+    int64_t version; /* in a copy only: the definition's, which another thread may be about to set */
     bool settled; /* its version is committed; one from the application's transaction may be rolled back and reused */
 } osf_edition;
 

@@ -99,11 +99,6 @@ static osf_status flush(loader *self, osf_error **err)
     return OSF_OK;
 }
 
-static bool same_bytes(osf_span a, osf_span b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static osf_status take_definition(loader *self, const osf_source *source, osf_error **err)
 {
     enum { VERSION_MAX = 10000000 };
@@ -114,7 +109,7 @@ static osf_status take_definition(loader *self, const osf_source *source, osf_er
         !source->bytes.data || source->bytes.size > OSF_SOURCE_MAX)
         return osf_fail(err, OSF_EARGUMENT, "a definition lacks a proper name, version or source");
     status = self->store->type->load_source(self->store, &self->arena, &there, err);
-    if (status == OSF_OK && !same_bytes(there.bytes, source->bytes))
+    if (status == OSF_OK && !osf_span_equal(there.bytes, source->bytes))
         return osf_fail(err, OSF_ESTATE,
                         "the target has another definition as version %" PRId64 " of \"%s\"; use an empty store",
                         source->version, source->name);
@@ -183,7 +178,7 @@ static osf_status settle_collision(loader *self, const osf_item *item, bool *sta
     if (rule != OSF_COLLISION_OVERWRITE)
         comparable.entry.version = self->instance.entry.version;
     OSF_TRY(osf_instance_pack(&self->own, &comparable, &image));
-    *stays = same_bytes(image, self->image);
+    *stays = osf_span_equal(image, self->image);
     if (*stays || rule == OSF_COLLISION_OVERWRITE)
         return OSF_OK;
     return osf_fail(err, OSF_ESTATE, "the target has an instance %" PRId64 " already, " DIFFERS, item->instance);

@@ -1,5 +1,6 @@
 /* The versions of definitions. */
 #include "lib/basics/arena.h"
+#include "lib/basics/text.h"
 #include "persistence/sql/parts.h"
 #include "persistence/sql/store.h"
 
@@ -53,11 +54,6 @@ osf_status osf_sql_add_source(osf_sql_connection *connection, void *data, osf_er
     return OSF_OK;
 }
 
-static bool same_bytes(osf_span a, osf_span b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static osf_status save(osf_sql_store *store, osf_arena *arena, osf_source *source, osf_error **err)
 {
     osf_source newest = {.name = source->name};
@@ -66,7 +62,7 @@ static osf_status save(osf_sql_store *store, osf_arena *arena, osf_source *sourc
     if (status != OSF_OK && status != OSF_ENOTFOUND)
         return status;
     source->version = newest.version;
-    if (status == OSF_OK && same_bytes(newest.bytes, source->bytes))
+    if (status == OSF_OK && osf_span_equal(newest.bytes, source->bytes))
         return OSF_OK;
     source->version++;
     return osf_sql_transact(store, osf_sql_add_source, source, NULL, err);

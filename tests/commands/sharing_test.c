@@ -226,6 +226,7 @@ static void a_version_first_used_in_a_transaction_survives_its_rollback(void **s
 {
     database db = new_database(engine.store);
     const char *list = test_write("list.xml", "<workflows><workflow name='w' location='w.xml'/></workflows>");
+    osf_transfer_counts counts;
     osf_id id;
 
     test_write("w.xml", SHUTTLE);
@@ -233,7 +234,7 @@ static void a_version_first_used_in_a_transaction_survives_its_rollback(void **s
 
     osf_configuration *own = engine.configuration = engine_another();
     assert_ok(osf_configuration_add_factory(own, "xml", (const char *const[]){"resource", list, NULL}, &err));
-    for (int commits = 0; commits < 2; commits++) {
+    for (int commits = 0; commits < 3; commits++) {
         osf_workflow *workflow = osf_workflow_new(engine.configuration = own, "bo");
         run_sql(&db, "BEGIN");
         assert_ok(osf_workflow_join_transaction(workflow, db.handle, &err));
@@ -245,7 +246,8 @@ static void a_version_first_used_in_a_transaction_survives_its_rollback(void **s
         define(WITHOUT_STEP_2); /* on SQLite, under the number that was rolled back */
     }
     assert_string_equal(actions_of("bo", id), "3");
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_int_equal(counts.definitions, strcmp(engine.store, "sqlite") == 0 ? 3 : 2); /* none is saved over and over */
     close_database(&db);
 }
 
