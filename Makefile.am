@@ -71,4 +71,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
-.PHONY: soak lint format-check shell-check tidy
+.PHONY: fuzz soak lint format-check shell-check tidy

@@ -101,8 +101,10 @@ static osf_status view(const request *asked, const osf_directory_row *row, osf_d
     return osf_deployment_version(row, &deployment->version, err);
 }
 
+/* Nothing that can fail comes after the write, so the result is filled in first. */
 static osf_status record(const request *asked, const char *file, osf_error **err)
 {
+    osf_deployment *made = asked->result;
     const osf_engine *engine = &asked->configuration->engine;
     osf_directory_row row = {OSF_KIND_DEPLOYMENT, asked->source.name,
                              osf_deployment_item(asked->arena, asked->source.version), NULL};
@@ -110,9 +112,13 @@ static osf_status record(const request *asked, const char *file, osf_error **err
 
     if (!row.item || !data)
         return OSF_ENOMEM;
+    *made = (osf_deployment){
+        .version = asked->source.version, .size = asked->source.bytes.size, .time = engine->clock(engine->clock_data)};
+    OSF_TRY(osf_arena_keep(asked->arena, asked->source.name, &made->name));
+    OSF_TRY(osf_arena_keep(asked->arena, file, &made->file));
     OSF_TRY(osf_map_set(data, "file", osf_text(file)));
-    OSF_TRY(osf_map_set(data, "size", osf_int((int64_t)asked->source.bytes.size)));
-    OSF_TRY(osf_map_set(data, "time", osf_time_value(engine->clock(engine->clock_data))));
+    OSF_TRY(osf_map_set(data, "size", osf_int((int64_t)made->size)));
+    OSF_TRY(osf_map_set(data, "time", osf_time_value(made->time)));
     return osf_directory_put(asked->store, row, data, asked->arena, err);
 }
 
@@ -146,14 +152,14 @@ static osf_status add(request *asked, osf_error **err)
     OSF_TRY(asked->store->type->save_source(asked->store, source, err));
 
     osf_status status = osf_deployment_find(asked->store, source->name, source->version, asked->arena, &row, err);
-    if (status == OSF_ENOTFOUND) {
-        OSF_TRY(record(asked, file, err));
-        status = osf_deployment_find(asked->store, source->name, source->version, asked->arena, &row, err);
-    }
+    if (status == OSF_ENOTFOUND)
+        status = record(asked, file, err);
+    else if (status == OSF_OK)
+        status = view(asked, row, asked->result, err);
     OSF_TRY(status);
     /* This process need not wait for its next look. The deployment stands even if this one fails. */
     osf_catalog_verify(asked->configuration->engine.catalog, source->name, NULL);
-    return view(asked, row, asked->result, err);
+    return OSF_OK;
 }
 
 osf_status osf_deployment_add(osf_configuration *configuration, const char *name, const char *file, const void *source,

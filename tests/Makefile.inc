@@ -127,4 +127,5 @@ tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture
 
 include tests/bench/Makefile.inc
 include tests/soak/Makefile.inc
+include tests/fuzz/Makefile.inc
 endif

@@ -42,7 +42,7 @@ static char *add_chunk(osf_arena *arena, size_t size)
 bool osf_arena_renew(osf_arena *arena)
 {
     size_t size = usual_chunk_size(arena);
-    char *block = add_chunk(arena, size);
+    char *block = osf_arenas_are_exact ? NULL : add_chunk(arena, size);
 
     if (block) {
         arena->next = block;

@@ -79,12 +79,11 @@ const char *osf_context_recover(osf_context *context)
     const char *cause = context->error ? osf_error_cause(context->error) : "a handler failed";
 
     if (context->lacks_handler || context->is_past_recovery ||
-        (context->status != OSF_EHANDLER && context->status != OSF_EINPUT) ||
-        osf_arena_keep(context->arena, cause, &cause) != OSF_OK)
+        (context->status != OSF_EHANDLER && context->status != OSF_EINPUT))
         return NULL;
+    context->status = osf_arena_keep(context->arena, cause, &cause);
     osf_error_free(context->error);
     context->error = NULL;
-    context->status = OSF_OK;
     return cause;
 }
 
