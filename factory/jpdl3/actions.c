@@ -82,8 +82,12 @@ static osf_status recover(osf_context *context, osf_token *token, jp3_occasion o
     if (occasion.mishap)
         occasion.mishap->is_given_up = true;
     context->directions.thrown = NULL;
-    if (!exception || !(occasion.mishap = OSF_NEW(context->arena, jp3_mishap)))
-        return context->status;
+    if (!exception || !(occasion.mishap = OSF_NEW(context->arena, jp3_mishap))) {
+        /* The failure may be one that a handler would have caught, so it is not the cause. */
+        osf_error_free(context->error);
+        context->error = NULL;
+        return context->status = OSF_ENOMEM;
+    }
     occasion.mishap->exception = exception;
     for (const jp3_element *at = occasion.guardian; at; at = at->parent) {
         OSF_EACH (const jp3_catcher, catcher, at->catchers) {

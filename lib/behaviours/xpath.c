@@ -259,6 +259,7 @@ static osf_status evaluate(osf_run *run, const void *compiled, osf_value *result
     xmlXPathRegisterFuncLookup(s.xpath, find_function, NULL);
 
     xmlXPathObject *object = xmlXPathCompiledEval((xmlXPathCompExpr *)compiled, s.xpath);
+    run->steps_left -= (int64_t)s.xpath->opCount; /* towards the budget of the whole command */
     if (s.status == OSF_OK)
         note(&s, convert(run, object, result));
     xmlXPathFreeObject(object);

@@ -2,7 +2,7 @@
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"
 
-#include <stdlib.h>
+#include <dlfcn.h>
 #include <sys/resource.h>
 
 #define JPDL3(nodes) "<process-definition><start-state><transition to='a'/></start-state>" nodes "</process-definition>"
@@ -119,9 +119,7 @@ static void a_handler_that_calls_back_gets_an_answer(void **state)
 /* A sanitizer reserves terabytes of addresses. */
 static bool is_sanitized(void)
 {
-    const char *flags = getenv("CFLAGS");
-
-    return flags && strstr(flags, "-fsanitize");
+    return dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != NULL;
 }
 
 int main(void)

@@ -206,7 +206,7 @@ static const char *judge(const story *self, const step *next, fault_kind kind, o
     bool lacks_only_reply = status == OSF_EUNKNOWN || (status == OSF_ENOMEM && !*reply && next->run == request);
 
     /* Verifying lists what it could not read among the faults. */
-    if (next->run == verify && kind == FAULT_STORE_CALL)
+    if (next->run == verify && kind == FAULT_STORE_CALL && status != OSF_OK)
         return strstr(reply, "out of order") ? NULL : "the cause is lost";
     if (status != OSF_OK && !is_clean && status != OSF_EUNKNOWN)
         return "the wrong error";

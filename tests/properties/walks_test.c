@@ -145,12 +145,12 @@ static void text_is_never_code_or_expanded_again(void **state)
     static const char text[] = "\"; throw new Error(); //'\n${in} #{1 + 1} \\u0041 \xF0\x9F\x98\x80 Bo ";
     static const char *const copiers[] = {
         LOOP(PRE(SCRIPT(function, "propertySet.setString(\"out\", \"${in}\");"))),
-        "<process-definition><start-state><transition name='a2' to='a'><script>a = \"\" + in;"
-        "executionContext.setVariable(\"mid\", a);</script>"
-        "<action expression=\"#{executionContext.setVariable('out', mid)}\"/>"
-        "</transition></start-state><state name='a'/></process-definition>",
-        "<process><start><transition to='a'/></start><state name='a'><transition name='a2' to='b'/></state>"
-        "<script name='b' expr=\"#{in}#{''}\" var='out'><transition to='a'/></script></process>",
+        ("<process-definition><start-state><transition name='a2' to='a'><script>a = \"\" + in;"
+         "executionContext.setVariable(\"mid\", a);</script>"
+         "<action expression=\"#{executionContext.setVariable('out', mid)}\"/>"
+         "</transition></start-state><state name='a'/></process-definition>"),
+        ("<process><start><transition to='a'/></start><state name='a'><transition name='a2' to='b'/></state>"
+         "<script name='b' expr=\"#{in}#{''}\" var='out'><transition to='a'/></script></process>"),
     };
     osf_inputs *inputs = with("{}");
 

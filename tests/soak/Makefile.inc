@@ -18,4 +18,4 @@ SEED = 1
 soaks = tests/soak/race_test tests/soak/crash_test tests/soak/galera_test
 soaks += tests/faults/sweep_test tests/properties/walks_test
 soak: $(soaks)
-	for soak in $(soaks); do OSFLOW_SOAK=1 OSFLOW_SEED='$(SEED)' $$soak || exit; done
+	for soak in $(soaks); do OSFLOW_SOAK=1 OSFLOW_SEED='$(SEED)' OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' $$soak || exit; done
