@@ -26,9 +26,9 @@ OSF_API osf_workflow *osf_workflow_new(osf_configuration *configuration, const c
 OSF_API void osf_workflow_add_group(osf_workflow *workflow, const char *group);
 
 /**
- * Run this workflow's operations inside the transaction that the application has open on `connection`: a `sqlite3 *`
- * or `MYSQL *` to the store's own database. They then commit or roll back with it. Such a workflow is for one thread
- * and one transaction.
+ * Run this workflow's operations inside the transaction that the application has open on `connection`: a `sqlite3 *`,
+ * `MYSQL *` or `PGconn *` to the store's own database. They then commit or roll back with it. Such a workflow is for
+ * one thread and one transaction.
  */
 OSF_API osf_status osf_workflow_join_transaction(osf_workflow *workflow, void *connection, osf_error **err);
 
