@@ -17,7 +17,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-enum { ATTEMPTS_MAX = 200, NESTING_MAX = 16, LONGEST_PAUSE_US = 20000, STACK_MEMORY = 6144 };
+enum { ATTEMPTS_MAX = 1000, NESTING_MAX = 16, LONGEST_PAUSE_US = 20000, STACK_MEMORY = 6144 };
 enum { MEMORY_MAX = 512 * 1024 * 1024 };
 
 /* A command from its start to its end, over all its attempts. */

@@ -5,6 +5,10 @@
 
 #include <unistd.h>
 
+#ifdef HAVE_POSTGRESQL
+#include "tests/support/postgresql.h"
+#endif
+
 enum { KILLS_A_ROUND = 50, LONGEST_WAIT_MICROSECONDS = 60000, COMMITS_A_CUT = 8 };
 
 typedef enum victim { APPLICATION, WORKER, EVERY_PROCESS, SERVER, VICTIM_KINDS } victim;
@@ -13,8 +17,21 @@ typedef enum victim { APPLICATION, WORKER, EVERY_PROCESS, SERVER, VICTIM_KINDS }
 static victim choose_victim(int kill)
 {
     if (kill % 5 == 4)
-        return strcmp(engine.store, "mysql") == 0 ? SERVER : EVERY_PROCESS;
+        return test_store_property(engine.properties, "port") ? SERVER : EVERY_PROCESS;
     return kill % 5 % 2 ? WORKER : APPLICATION;
+}
+
+static void kill_and_restart_server(void)
+{
+#ifdef HAVE_POSTGRESQL
+    if (strcmp(engine.store, "postgresql") == 0) {
+        test_server_kill(test_postgresql());
+        test_server_start(test_postgresql(), NULL);
+        return;
+    }
+#endif
+    test_mariadb_kill();
+    test_mariadb_start(NULL);
 }
 
 static void strike(victim kind, unsigned *random)
@@ -27,8 +44,7 @@ static void strike(victim kind, unsigned *random)
     } else if (kind == EVERY_PROCESS) {
         load_kill(0, LOAD_PROCESSES);
     } else {
-        test_mariadb_kill();
-        test_mariadb_start(NULL);
+        kill_and_restart_server();
     }
     load_await_progress();
 }
