@@ -37,17 +37,17 @@ static osf_status read_script(j4_reader *reader, const osf_xml *element, const j
 {
     const osf_xml *text = osf_xml_child(element, "text");
     const char *language = osf_xml_attribute_value(element, "lang");
+    const char *expression = osf_xml_attribute_value(element, "expr");
+    /* jBPM takes every expr for JUEL, so files have these under any lang. */
+    bool is_juel = expression && (strstr(expression, "#{") || strstr(expression, "${"));
     J4_NEW(reader, assignment, self);
 
     self->work = (j4_work){assign, element->line};
     *work = &self->work;
     OSF_TRY(j4_read_text(reader, element, "var", &self->variable));
-    OSF_TRY(j4_read_formula(reader, element, "expr", NULL, &self->from.formula));
+    OSF_TRY(j4_read_formula(reader, element, "expr", is_juel ? NULL : "lang", &self->from.formula));
     if (!text == !self->from.formula)
         return osf_report_fault(reader->report, element->line, "<script> needs either expr or a <text>");
-    if (!text && language && !osf_text_is_word(language, "juel"))
-        OSF_TRY(osf_report_warning(reader->report, element->line,
-                                   "a script's expr is always JUEL: for the language \"%s\", use <text>", language));
     return text ? osf_formula_read(reader->reading, &j4_names, language ? language : "juel", text->text, text->line,
                                    &self->from.formula)
                 : OSF_OK;

@@ -206,18 +206,24 @@ static void check_names_what_is_needed_stray_or_not_run(void **state)
     assert_contains(all.data, "5 state \"lost\" cannot be reached");
 }
 
-static void check_warns_of_what_jbpm_silently_gets_wrong(void **state)
+static void check_warns_of_a_join_that_cannot_fill(void **state)
 {
     osf_findings *findings;
     const char *path = test_write("w.xml", PROCESS(FORK("a", TO("j") TO("j") TO("b"))
-        STATE("b", TO("j") VIA("late", "j", TIMER("1 day"))) NODE("join", "j", "", TO("c"))
-        "\n" NODE("script", "c", "lang='xpath' expr='1 + 1'", TO("rest"))));
+        STATE("b", TO("j") VIA("late", "j", TIMER("1 day"))) NODE("join", "j", "", TO("rest"))));
 
     assert_ok(osf_definition_check(engine.configuration, path, &findings, &err));
     kept(findings);
-    assert_int_equal(findings->count, 2);
+    assert_int_equal(findings->count, 1);
     assert_contains(findings->items[0]->message, "\"b\" has more than one");
-    assert_contains(findings->items[1]->message, "expr is always JUEL");
+}
+
+static void the_expr_of_a_script_is_in_its_lang_unless_it_is_juel(void **state)
+{
+    osf_id id = begin(PROCESS(NODE("script", "a", "lang='xpath' expr='concat(1, 2)' var='x'", TO("b"))
+        NODE("script", "b", "lang='groovy' expr='#{x}3' var='y'", TO("rest"))), NULL);
+
+    assert_string_equal(text_of(id, "y"), "123");
 }
 
 static void the_descriptor_lists_the_places_to_wait(void **state)
@@ -245,7 +251,8 @@ int main(void)
         ENGINE_TEST(a_mail_template_comes_from_the_configuration),
         ENGINE_TEST(a_query_that_could_write_is_refused),
         ENGINE_TEST(check_names_what_is_needed_stray_or_not_run),
-        ENGINE_TEST(check_warns_of_what_jbpm_silently_gets_wrong),
+        ENGINE_TEST(check_warns_of_a_join_that_cannot_fill),
+        ENGINE_TEST(the_expr_of_a_script_is_in_its_lang_unless_it_is_juel),
         ENGINE_TEST(the_descriptor_lists_the_places_to_wait),
     };
     const struct CMUnitTest on_stores[] = {ENGINE_TEST(a_query_binds_its_parameters)};
