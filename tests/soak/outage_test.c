@@ -254,7 +254,8 @@ static void read_only_hosts_are_left_until_one_is_promoted(void **state)
 {
     const char *const *twice = test_store_with(test_store_properties("mysql"), "host", "127.0.0.1,127.0.0.1");
 
-    test_mariadb_run("GRANT CREATE,SELECT,INSERT,UPDATE,DELETE ON *.* TO plain@'127.0.0.1' IDENTIFIED BY 'p'");
+    test_mariadb_run("CREATE USER plain@'127.0.0.1' IDENTIFIED BY 'p'");
+    test_mariadb_run("GRANT CREATE,SELECT,INSERT,UPDATE,DELETE ON *.* TO plain@'127.0.0.1'");
     use_store("mysql", test_store_with(test_store_with(twice, "user", "plain"), "password", "p"));
     osf_id id = start(LOOP(PRE(COUNT)));
     test_mariadb_run("SET GLOBAL read_only=1");

@@ -38,7 +38,8 @@ static void a_refused_login_says_why_and_keeps_the_secrets(void **state)
     const char *const *good = test_store_properties("mysql");
     const char *const *user = test_store_with(good, "user", "secret_user");
 
-    test_mariadb_run("GRANT ALL ON *.* TO secret_user@'127.0.0.1' IDENTIFIED BY 'secret-right'");
+    test_mariadb_run("CREATE USER secret_user@'127.0.0.1' IDENTIFIED BY 'secret-right'");
+    test_mariadb_run("GRANT ALL ON *.* TO secret_user@'127.0.0.1'");
     assert_first_use_fails("mysql", test_store_with(user, "password", "secret-wrong"), OSF_ESTORE, "\"password\"");
     assert_first_use_fails("mysql", test_store_with(good, "database", "secret_name"), OSF_ESTORE, "\"database\"");
     assert_usable("mysql", test_store_with(user, "password", "secret-right"), 1);
@@ -94,10 +95,12 @@ static bool take_steps(int index, void *store)
 
 static long server_count(database *db, const char *name)
 {
-    const char *sql = osf_arena_format(
-        test_arena(), "SELECT variable_value FROM information_schema.global_status WHERE variable_name='%s'", name);
+    assert_int_equal(mysql_query(db->handle, osf_arena_format(test_arena(), "SHOW GLOBAL STATUS LIKE '%s'", name)), 0);
 
-    return strtol(run_sql(db, sql), NULL, 10);
+    MYSQL_RES *result = mysql_store_result(db->handle);
+    long count = strtol(mysql_fetch_row(result)[1], NULL, 10);
+    mysql_free_result(result);
+    return count;
 }
 
 /* A group that always failed would go unnoticed elsewhere, because its members then succeed alone. */
@@ -195,7 +198,7 @@ static void tls_is_used_as_the_mode_says(void **state)
     const char *certificate = make_certificate("server.pem");
     const char *const options[] = {osf_arena_format(test_arena(), "--ssl-cert=%s", certificate),
                                    osf_arena_format(test_arena(), "--ssl-key=%s.key", certificate),
-                                   "--require-secure-transport", NULL};
+                                   "--tls-version=TLSv1.2,TLSv1.3", "--require-secure-transport", NULL};
 
     assert_first_use_fails("mysql", test_store_with(plain, "tls", "required"), OSF_ESTORE, "TLS");
     assert_first_use_fails("mysql", test_store_with(plain, "tls", "verify"), OSF_ESTORE, "TLS");

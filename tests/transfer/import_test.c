@@ -108,7 +108,9 @@ static void what_cannot_be_carried_is_named_and_comes_in_later(void **state)
 {
     run_old("INSERT INTO flows VALUES (1,'gone',4),(2,'w',-1),(95,'w',1);"
             "UPDATE OS_CURRENTSTEP SET STEP_ID=99 WHERE ID=22;"
-            "INSERT INTO OS_HISTORYSTEP (ID,ENTRY_ID,STEP_ID) SELECT seq,95,1 FROM seq_100_to_30099;"
+            "INSERT INTO OS_HISTORYSTEP (ID,ENTRY_ID,STEP_ID) "
+            "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i+1 FROM n WHERE i<299) "
+            "SELECT 100+a.i*100+b.i,95,1 FROM n a,n b WHERE b.i<100;"
             "UPDATE OS_HISTORYSTEP SET STEP_ID=NULL WHERE ID=30099");
     assert_fails(import(OSF_COLLISION_REFUSE, &err), OSF_ESTATE, "2 instances are in, and 4 were left out");
     assert_contains(notes.data, "\"gone\"");
