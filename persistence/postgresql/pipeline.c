@@ -117,10 +117,10 @@ osf_status osf_pg_finish(osf_pg_session *self, osf_sql_rows *rows, osf_error **e
 /* Make room for two more requests. */
 static osf_status open_pipeline(osf_pg_session *self, osf_error **err)
 {
+    if (!self->base.lost && self->request_count + 2 > OSF_PG_PIPELINE_MAX)
+        OSF_TRY(osf_pg_finish(self, NULL, err));
     if (self->base.lost)
         return lose(self, err);
-    if (self->request_count + 2 > OSF_PG_PIPELINE_MAX)
-        OSF_TRY(osf_pg_finish(self, NULL, err));
     if (self->request_count > 0)
         return OSF_OK;
     if (!osf_pg_is_utf8(self, "client_encoding"))
