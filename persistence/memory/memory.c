@@ -14,8 +14,11 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
     pthread_mutex_init(&store->lock, NULL);
     pthread_mutex_init(&store->jobs.lock, NULL);
     pthread_mutex_init(&store->feed.lock, NULL);
-    for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
+    pthread_mutex_init(&store->supply.lock, NULL);
+    for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++) {
         pthread_mutex_init(&store->shards[i].lock, NULL);
+        store->shards[i].pool.supply = &store->supply;
+    }
     *opened = &store->base;
     return OSF_OK;
 }
@@ -28,7 +31,7 @@ static void close_shard(memory_shard *shard)
     while (page) {
         memory_page *next = page->hh.next;
         for (size_t i = 0; i < MEMORY_PAGE_SLOTS; i++)
-            memory_slot_clear(&page->slots[i]);
+            memory_slot_clear(&page->slots[i], &shard->pool);
         osf_heap_free(page);
         page = next;
     }
@@ -43,6 +46,8 @@ static void close_store(osf_store *base)
         close_shard(&store->shards[i]);
     OSF_EACH (osf_directory_row, row, store->directory)
         osf_heap_free(row);
+    osf_arena_release(&store->supply.regions);
+    pthread_mutex_destroy(&store->supply.lock);
     memory_index_release(&store->index);
     osf_heap_free(store->feed.places);
     pthread_mutex_destroy(&store->feed.lock);
@@ -153,7 +158,7 @@ static osf_status apply_updates(memory_store *store, const osf_change_set *set, 
         if (!(updates[i].slot = find_or_add_slot(shard, id)))
             return OSF_ENOMEM;
         memory_mark_unfed(shard, shard->last_used);
-        OSF_TRY(memory_update_reserve(&updates[i]));
+        OSF_TRY(memory_update_reserve(&updates[i], &shard->pool));
     }
     if (set->receipt)
         OSF_TRY(memory_add_receipt(store, set->receipt));

@@ -29,6 +29,7 @@ typedef struct memory_shard {
     memory_page *last_used;
     memory_page *first_unfed;
     memory_page *last_unfed;
+    memory_pool pool;
 } memory_shard;
 
 typedef struct memory_feed {
@@ -46,6 +47,7 @@ typedef struct memory_store {
     memory_feed feed;
     memory_shard shards[MEMORY_SHARD_COUNT];
     char padding[OSF_CACHE_LINE];
+    memory_supply supply;
     _Atomic osf_id last_id;
     memory_jobs jobs;
     atomic_bool has_directory;

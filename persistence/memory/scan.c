@@ -184,7 +184,7 @@ osf_status memory_purge(osf_store *base, osf_ids instances, osf_error **err)
             memory_job *jobs = NULL;
             memory_jobs_exchange(&store->jobs, &slot->jobs, &jobs);
             memory_jobs_free(jobs);
-            memory_slot_clear(slot);
+            memory_slot_clear(slot, &shard->pool);
         }
         pthread_mutex_unlock(&shard->lock);
     }

@@ -1,6 +1,6 @@
 #include "persistence/memory/slot.h"
 
-enum { IMAGE_SLACK = 16, SMALLEST_HISTORY = 296 };
+enum { IMAGE_SLACK = 8, SMALLEST_HISTORY = 304 };
 
 struct memory_value {
     memory_value *next;
@@ -52,7 +52,7 @@ static uint32_t size_of_rows(const memory_slot *slot, uint32_t count)
     return count > 0 ? *row_end(slot, count) : 0;
 }
 
-static osf_status reserve_history(memory_slot *slot, const osf_span *rows, uint32_t count)
+static osf_status reserve_history(memory_slot *slot, memory_pool *pool, const osf_span *rows, uint32_t count)
 {
     size_t ends_size = slot->history_count * sizeof(uint32_t);
     size_t needed = size_of_rows(slot, slot->history_count) + ends_size;
@@ -62,8 +62,9 @@ static osf_status reserve_history(memory_slot *slot, const osf_span *rows, uint3
     if (needed <= slot->history_capacity)
         return OSF_OK;
 
-    size_t capacity = needed <= SMALLEST_HISTORY ? SMALLEST_HISTORY : (needed + needed / 2) & ~(size_t)3;
-    char *history = capacity <= UINT32_MAX ? osf_heap_resize(slot->history, capacity) : NULL;
+    size_t capacity = needed <= SMALLEST_HISTORY ? SMALLEST_HISTORY : memory_round_up(needed + needed / 2);
+    char *history =
+        capacity <= UINT32_MAX ? memory_pool_resize(pool, slot->history, slot->history_capacity, capacity) : NULL;
     if (!history)
         return OSF_ENOMEM;
     if (ends_size > 0)
@@ -73,7 +74,7 @@ static osf_status reserve_history(memory_slot *slot, const osf_span *rows, uint3
     return OSF_OK;
 }
 
-osf_status memory_update_reserve(memory_update *update)
+osf_status memory_update_reserve(memory_update *update, memory_pool *pool)
 {
     const osf_change *change = update->change;
     memory_slot *slot = update->slot;
@@ -81,13 +82,14 @@ osf_status memory_update_reserve(memory_update *update)
     if (slot->revision != change->old_revision)
         return OSF_ECONFLICT;
     if (change->image.size > slot->image_capacity) {
-        char *image = osf_heap_resize(slot->image, change->image.size + IMAGE_SLACK);
+        size_t capacity = memory_round_up(change->image.size + IMAGE_SLACK);
+        char *image = memory_pool_resize(pool, slot->image, slot->image_capacity, capacity);
         if (!image)
             return OSF_ENOMEM;
         slot->image = image;
-        slot->image_capacity = (uint32_t)change->image.size + IMAGE_SLACK;
+        slot->image_capacity = (uint32_t)capacity;
     }
-    return change->history.count > 0 ? reserve_history(slot, update->rows, change->history.count) : OSF_OK;
+    return change->history.count > 0 ? reserve_history(slot, pool, update->rows, change->history.count) : OSF_OK;
 }
 
 static memory_value **find_value(memory_value **link, int64_t key)
@@ -201,10 +203,10 @@ osf_status memory_slot_history(const memory_slot *slot, const osf_history_range 
     return OSF_OK;
 }
 
-void memory_slot_clear(memory_slot *slot)
+void memory_slot_clear(memory_slot *slot, memory_pool *pool)
 {
-    osf_heap_free(slot->image);
-    osf_heap_free(slot->history);
+    memory_pool_give_back(pool, slot->image, slot->image_capacity);
+    memory_pool_give_back(pool, slot->history, slot->history_capacity);
     free_values(slot->values);
     memory_jobs_free(slot->jobs);
     *slot = (memory_slot){0};

@@ -3,6 +3,7 @@
 #define OSF_MEMORY_SLOT_H
 
 #include "persistence/memory/jobs.h"
+#include "persistence/memory/pool.h"
 
 typedef struct memory_value memory_value;
 
@@ -32,14 +33,14 @@ typedef struct memory_update {
 osf_status memory_update_pack(memory_update *update, osf_arena *scratch);
 
 /* Check the revision of update->slot and make room in it. */
-osf_status memory_update_reserve(memory_update *update);
+osf_status memory_update_reserve(memory_update *update, memory_pool *pool);
 void memory_update_apply(memory_update *update);
 void memory_update_release(memory_update *update);
 
 osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *arena, osf_value *value);
 osf_status memory_slot_history(const memory_slot *slot, const osf_history_range *range, osf_arena *arena,
                                osf_array *rows);
-void memory_slot_clear(memory_slot *slot);
+void memory_slot_clear(memory_slot *slot, memory_pool *pool);
 
 /* The smallest key above `after` of a value kept apart, or 0. */
 int64_t memory_slot_next_key(const memory_slot *slot, int64_t after);

@@ -1,0 +1,40 @@
+/*
+ * Memory for the small blocks of slots. malloc() and the page faults behind it took a fifth of a command; a pool
+ * bumps a pointer through huge pages. Blocks that are given back are used again, and go only when the store closes.
+ */
+#ifndef OSF_MEMORY_POOL_H
+#define OSF_MEMORY_POOL_H
+
+#include "lib/basics/arena.h"
+
+#include <pthread.h>
+
+enum { MEMORY_GRAIN = 16, MEMORY_LARGEST_POOLED = 1024 };
+
+/* Where the pools of one store get their memory. */
+typedef struct memory_supply {
+    pthread_mutex_t lock; /* guards the rest */
+    osf_arena regions;
+    char *next;
+    size_t left;
+} memory_supply;
+
+/* One for each shard, and guarded by its lock. */
+typedef struct memory_pool {
+    memory_supply *supply;
+    char *next;
+    size_t left;
+    void *spare[MEMORY_LARGEST_POOLED / MEMORY_GRAIN + 1]; /* by size: lists through the first word of each block */
+} memory_pool;
+
+static inline size_t memory_round_up(size_t size)
+{
+    return (size + MEMORY_GRAIN - 1) / MEMORY_GRAIN * MEMORY_GRAIN;
+}
+
+/* As realloc(), with sizes from memory_round_up(); `block` is NULL if `size` is 0. It only grows. */
+char *memory_pool_resize(memory_pool *pool, char *block, size_t size, size_t new_size);
+
+void memory_pool_give_back(memory_pool *pool, char *block, size_t size);
+
+#endif
