@@ -3,11 +3,13 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir) -I$(top_srcdir)/lib/include \
 	-DOSF_SYSCONFDIR='"$(sysconfdir)/osflow"' \
 	$(XML_CFLAGS) $(ZIP_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(LUA_CFLAGS) \
-	$(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS) \
-	$(PQ_CFLAGS)
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
+	$(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS) $(PQ_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition $(SPEED_CFLAGS) \
 	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter $(WERROR)
+
+# Only libosflow, which has link flags of its own, is worth the time of optimising across files.
+AM_LDFLAGS = -fno-lto
 
 # The library is built once as libcore, which lets the tests reach what libosflow hides.
 noinst_LTLIBRARIES = libcore.la

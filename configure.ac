@@ -12,6 +12,21 @@ AM_PROG_AR
 LT_INIT([disable-static])
 PKG_INSTALLDIR
 
+dnl Each makes a command a few percent faster, where the compiler has it.
+AC_DEFUN([OSF_TRY_FLAGS], [
+    AC_MSG_CHECKING([whether $CC takes $2])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $2"
+    AC_LINK_IFELSE([AC_LANG_SOURCE([[int main(void) { return 0; }]])], [$1="$$1 $2"; takes=yes], [takes=no])
+    CFLAGS=$saved_CFLAGS
+    AC_MSG_RESULT([$takes])])
+OSF_TRY_FLAGS([SPEED_CFLAGS], [-fno-plt])
+OSF_TRY_FLAGS([SPEED_CFLAGS], [-mtls-dialect=gnu2])
+OSF_TRY_FLAGS([SPEED_CFLAGS], [-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign])
+AC_ARG_ENABLE([lto], [AS_HELP_STRING([--disable-lto], [link libosflow without optimising across files])])
+AS_IF([test "$enable_lto" != no], [OSF_TRY_FLAGS([SPEED_CFLAGS], [-flto=auto -ffat-lto-objects])])
+AC_SUBST([SPEED_CFLAGS])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -79,7 +79,7 @@ static double sqlite_floor(double seconds)
     return run.rate / 2.5;
 }
 
-static void run_line(const choices *chosen, const line *wanted)
+static bench_run run_ours(const choices *chosen, const line *wanted)
 {
     osf_configuration *configuration = workload_configuration(wanted->store, wanted->scripted);
     bench_run run = {.work = workload_work,
@@ -90,6 +90,16 @@ static void run_line(const choices *chosen, const line *wanted)
 
     bench_measure(&run);
     osf_configuration_free(configuration);
+    return run;
+}
+
+static void run_line(const choices *chosen, const line *wanted)
+{
+    /* As the peer does, fill a memory store and drop it first: a virtual machine gets its pages at their first use. */
+    if (strcmp(wanted->store, "memory") == 0)
+        run_ours(chosen, wanted);
+
+    bench_run run = run_ours(chosen, wanted);
     printf("%-6s %-8s %2d callers %10.0f instances/s", wanted->store, wanted->scripted ? "scripted" : "", run.threads,
            run.rate);
     if (run.times_laps)
