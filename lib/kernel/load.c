@@ -117,6 +117,12 @@ static bool is_names(osf_value names)
     return names.type == OSF_LIST || names.type == OSF_NULL;
 }
 
+/* Counting on from it, or taking one from another, cannot overflow. */
+static bool is_count(int64_t number)
+{
+    return number >= 0 && number <= INT64_MAX / 2;
+}
+
 /* What the kernel relies on. A parent is older than its child, so no chain of them is a loop. */
 static bool is_whole(const osf_instance *instance, osf_id id)
 {
@@ -127,11 +133,14 @@ static bool is_whole(const osf_instance *instance, osf_id id)
         if (!is_names(task->users) || !is_names(task->groups) || !is_named(&task->variables))
             return false;
     OSF_EACH (const osf_job_record, job, instance->jobs)
-        if (!job->kind)
+        if (!job->kind || !is_count(job->attempts))
             return false;
     OSF_EACH (const osf_history_row, row, instance->recalled)
-        if (!row->activity)
+        if (!row->activity || !is_count(row->sequence))
             return false;
+    if (!is_count(instance->entry.revision) || !is_count(instance->last_key) || !is_count(instance->history_count) ||
+        !is_count(instance->since_step))
+        return false;
     return instance->entry.id == id && instance->entry.workflow && is_named(&instance->variables) &&
            (instance->data.type == OSF_MAP || instance->data.type == OSF_NULL);
 }

@@ -46,7 +46,7 @@ const osf_map *walk_ask(walk *self, const char *format, ...)
 
 static int draw(walk *self, size_t below)
 {
-    return rand_r(&self->random) % (int)below;
+    return below > 0 ? rand_r(&self->random) % (int)below : 0;
 }
 
 static size_t count_of(const osf_map *reply, const char *list)
