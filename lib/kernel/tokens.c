@@ -213,6 +213,22 @@ const char *osf_token_path(osf_context *context, const osf_token *token)
     return path;
 }
 
+osf_step osf_step_of(const osf_token *token, const osf_activity *at)
+{
+    return (osf_step){
+        .id = token->id,
+        .step_id = at ? at->number : OSF_NO_ID,
+        .name = at ? at->name : NULL,
+        .status = token->status,
+        .owner = token->owner,
+        .started = token->started,
+        .due = token->due,
+        .previous_count = token->previous.count,
+        .previous = token->previous.items,
+        .action_id = OSF_NO_ID,
+    };
+}
+
 const osf_step *osf_token_view(osf_context *context, osf_token *token)
 {
     if (token->view)
@@ -225,19 +241,8 @@ const osf_step *osf_token_view(osf_context *context, osf_token *token)
         osf_context_note(context, OSF_ENOMEM);
         return NULL;
     }
-    *view = (osf_step){
-        .id = token->id,
-        .step_id = token->at->number,
-        .name = token->at->name,
-        .token = path,
-        .status = token->status,
-        .owner = token->owner,
-        .started = token->started,
-        .due = token->due,
-        .previous_count = token->previous.count,
-        .previous = token->previous.items,
-        .action_id = OSF_NO_ID,
-    };
+    *view = osf_step_of(token, token->at);
+    view->token = path;
     token->view = view;
     return view;
 }

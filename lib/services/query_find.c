@@ -2,6 +2,7 @@
 #include "lib/basics/text.h"
 #include "lib/configuration/configuration.h"
 #include "lib/kernel/catalog.h"
+#include "lib/kernel/tokens.h"
 #include "lib/services/query.h"
 
 #include <inttypes.h>
@@ -266,16 +267,8 @@ const osf_step *osf_finder_view(const osf_finder *finder, const osf_entry *entry
         return NULL;
 
     const osf_activity *activity = status == OSF_OK ? osf_definition_activity(definition, token->activity) : NULL;
-    *view = (osf_step){.id = token->id,
-                       .step_id = activity ? activity->number : OSF_NO_ID,
-                       .status = token->status,
-                       .owner = token->owner,
-                       .started = token->started,
-                       .due = token->due,
-                       .previous_count = token->previous.count,
-                       .previous = token->previous.items,
-                       .action_id = OSF_NO_ID};
-    status = osf_arena_keep(finder->arena, activity ? activity->name : NULL, &view->name);
+    *view = osf_step_of(token, activity);
+    status = osf_arena_keep(finder->arena, view->name, &view->name);
     osf_definition_release(definition);
     return status == OSF_OK ? view : NULL;
 }

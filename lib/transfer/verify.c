@@ -203,8 +203,11 @@ static osf_status check_item(verifier *self, const osf_item *item, osf_error **e
 {
     const osf_instance *instance;
     osf_error *cause = NULL;
-    osf_status status = osf_item_instance(self->store, item, &self->cursor.arena, &instance, &cause);
+    osf_status status = osf_item_instance(self->store, item, &self->cursor.arena, &instance, NULL);
 
+    /* Damage stays; an instance whose read failed only in passing must still be checked. */
+    if (status != OSF_OK)
+        status = osf_item_instance(self->store, item, &self->cursor.arena, &instance, &cause);
     self->transfer->counts.instances++;
     if (status != OSF_OK)
         return blame(self, item->instance, -1, status, cause, err);
