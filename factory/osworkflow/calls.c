@@ -46,7 +46,7 @@ osf_status osw_call_run(osf_context *context, const osw_call *call, osf_value *r
 osf_status osw_run_each(osf_context *context, const osf_array *calls)
 {
     OSF_EACH (const osw_call, call, *calls) {
-        osf_value result;
+        osf_value result = osf_null();
         OSF_TRY(osw_call_run(context, call, &result));
         if (call->variable)
             OSF_TRY(osf_context_set_input(context, call->variable, result));

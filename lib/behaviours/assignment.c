@@ -6,7 +6,7 @@
 static osf_status offer_each(osf_context *context, const osf_list *names, osf_value *candidates)
 {
     for (size_t i = 0; i < osf_list_count(names); i++) {
-        osf_value name = names->items[i];
+        osf_value name = osf_list_get(names, i);
         if (name.type != OSF_TEXT && name.type != OSF_NULL)
             OSF_TRY(osf_value_to_text(context->arena, name, &name));
         if (name.type == OSF_TEXT && strlen(name.as.text.data) != name.as.text.size)

@@ -45,7 +45,7 @@ typedef struct osf_delegate {
  * checked now, and one that is not is listed as needed.
  */
 osf_status osf_delegate_read(osf_reading *reading, const osf_xml *element, osf_role role, const osf_scope *typed,
-                             const osf_delegate **delegate);
+                             const osf_delegate **read);
 
 /* What goes into a call and comes out of it, beyond context->directions. */
 typedef struct osf_delegate_call {

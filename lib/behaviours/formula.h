@@ -31,14 +31,14 @@ extern const osf_scope osf_variable_scope;
  * "xpath" or an alias of one. What cannot run still loads, with a warning, and fails the command that reaches it.
  */
 osf_status osf_formula_read(osf_reading *reading, const osf_scope *scope, const char *language, const char *source,
-                            int line, const osf_formula **formula);
+                            int line, const osf_formula **read);
 
 /* The attribute `name` as JUEL text; NULL if it or `element` is absent. */
 osf_status osf_formula_read_attribute(osf_reading *reading, const osf_scope *scope, const osf_xml *element,
                                       const char *name, const osf_formula **formula);
 
 /* A formula for a copy of `value`. */
-osf_status osf_formula_of(osf_reading *reading, osf_value value, int line, const osf_formula **formula);
+osf_status osf_formula_of(osf_reading *reading, osf_value value, int line, const osf_formula **made);
 
 /* An element such as <string value>, <long value>, <true/>, <list>, <map>, <object expr> or <ref object>. */
 osf_status osf_formula_read_typed(osf_reading *reading, const osf_scope *scope, const osf_xml *element,

@@ -11,9 +11,9 @@ typedef struct osf_due {
     const osf_formula *offset; /* NULL for none */
 } osf_due;
 
-/* Read the attribute `name`. *due is NULL if it is absent or empty. A duration that is wrong is a fault. */
+/* Read the attribute `name`. *read is NULL if it is absent or empty. A duration that is wrong is a fault. */
 osf_status osf_due_read(osf_reading *reading, const osf_scope *scope, const osf_xml *element, const char *name,
-                        const osf_due **due);
+                        const osf_due **read);
 
 /* 0 for a NULL `due`. */
 osf_status osf_due_work_out(osf_context *context, const osf_due *due, osf_time *time);
@@ -28,7 +28,7 @@ typedef struct osf_timer {
 
 /* Read the attributes duedate and repeat; "yes" and "true" repeat by the duedate. The caller sets `name` and `data`. */
 osf_status osf_timer_read(osf_reading *reading, const osf_scope *scope, const osf_xml *element,
-                          const osf_activity *owner, osf_timer **timer);
+                          const osf_activity *owner, osf_timer **read);
 
 /* Add its job, which ends with `token` and with `task`. Either may be NULL. */
 osf_status osf_timer_start(osf_context *context, const osf_timer *timer, const osf_token *token,

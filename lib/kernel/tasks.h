@@ -38,7 +38,7 @@ bool osf_task_may_complete(osf_context *context, const osf_task_record *task);
  * The open task `id`, or if that is 0 the oldest called `name` that the caller may complete.
  * Fails with OSF_EACTION if there is none, and with OSF_EFORBIDDEN if it is somebody else's.
  */
-osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, osf_task_record **task);
+osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, osf_task_record **chosen);
 
 /* A task as users see it; NULL when out of memory. */
 const osf_task *osf_task_view(osf_arena *arena, const osf_instance *instance, const osf_task_record *task);

@@ -146,7 +146,7 @@ osf_status osf_variables_set(osf_context *context, osf_array *scope, const char 
 {
     osf_status status;
     const char *flaw;
-    size_t index;
+    size_t index = 0;
 
     if (!osf_plain_name_size(name) && (flaw = osf_name_flaw(name, &status)))
         return osf_context_fail(context, status, "the name of a variable %s", flaw);

@@ -13,8 +13,8 @@ enum { SIZES = 3, COMMANDS = 300 };
 typedef struct subject {
     const char *title;
     int sizes[SIZES];
-    osf_id (*make)(osf_workflow *workflow, osf_configuration *configuration, int size);
     int first_action;
+    osf_id (*make)(osf_workflow *workflow, osf_configuration *configuration, int size);
 } subject;
 
 static osf_id start(osf_workflow *workflow, osf_configuration *configuration, const char *source, osf_inputs *variables)
@@ -81,10 +81,10 @@ static osf_id with_value(osf_workflow *workflow, osf_configuration *configuratio
 }
 
 static const subject subjects[] = {
-    {"history rows", {1000, 10000, 100000}, with_history, 0},
-    {"branches", {10, 100, 1000}, with_branches, 2},
-    {"variables", {10, 100, 1000}, with_variables, 0},
-    {"kB untouched", {10, 100, 1000}, with_value, 0},
+    {"history rows", {1000, 10000, 100000}, 0, with_history},
+    {"branches", {10, 100, 1000}, 2, with_branches},
+    {"variables", {10, 100, 1000}, 0, with_variables},
+    {"kB untouched", {10, 100, 1000}, 0, with_value},
 };
 
 static void time_commands(const char *store, const subject *grown)

@@ -15,14 +15,14 @@
 
 typedef struct line {
     const char *store;
-    bool scripted;
     int threads;
+    bool scripted;
     bool has_peer;
 } line;
 
 static const line lines[] = {
-    {"memory", false, 1, true},   {"memory", true, 1, true}, {"memory", false, 2, false}, {"sqlite", false, 1, false},
-    {"sqlite", false, 16, false}, {"mysql", false, 1, true}, {"mysql", false, 16, true},
+    {"memory", 1, false, true},   {"memory", 1, true, true}, {"memory", 2, false, false}, {"sqlite", 1, false, false},
+    {"sqlite", 16, false, false}, {"mysql", 1, false, true}, {"mysql", 16, false, true},
 };
 
 typedef struct choices {

@@ -163,7 +163,7 @@ static void a_join_sees_its_steps(void **state)
 
     assert_ok(start_with_steps(RESULT("split='1'"), steps, &err));
     assert_ok(osf_workflow_do_action(ann, id, 11, NULL, &err));
-    assert_string_equal(variable("seen"), "Done11nullOpen0bonull-1null");
+    assert_string_equal(variable("seen"), "Done11Open0bonull-1null");
 }
 
 static void application_classes_are_warned_of_and_fail_when_reached(void **state)
