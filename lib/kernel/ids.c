@@ -76,9 +76,15 @@ static osf_status refill(id_block *block, osf_store *store, osf_error **err)
     return OSF_OK;
 }
 
+/* In memory, threads keep apart. In a database, instances that run together should be neighbours and share pages. */
+static id_block *block_for(osf_id_source *source, const osf_store *store)
+{
+    return &source->lanes[store->type->flags & OSF_STORE_VOLATILE ? osf_thread_lane() : 0];
+}
+
 osf_status osf_id_take(osf_id_source *source, osf_store *store, osf_id *id, osf_error **err)
 {
-    id_block *block = &source->lanes[osf_thread_lane()];
+    id_block *block = block_for(source, store);
 
     pthread_mutex_lock(&block->lock);
     osf_status status = block->next < block->end && block->forks == forks ? OSF_OK : refill(block, store, err);
@@ -90,7 +96,7 @@ osf_status osf_id_take(osf_id_source *source, osf_store *store, osf_id *id, osf_
 
 void osf_id_return(osf_id_source *source, osf_store *store, osf_id id)
 {
-    id_block *block = &source->lanes[osf_thread_lane()];
+    id_block *block = block_for(source, store);
 
     pthread_mutex_lock(&block->lock);
     if (block->size == 1 && store->type->return_id)
