@@ -24,7 +24,9 @@ libosflow_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-function
 EXTRA_libosflow_la_DEPENDENCIES = lib/libosflow.sym
 
 pkgconfig_DATA = lib/osflow.pc
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap docs lib/libosflow.sym
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap lib/libosflow.sym
+# Not the folder: that would take along what is built in it.
+EXTRA_DIST += $(top_srcdir)/docs/*.md $(top_srcdir)/docs/examples/*.c
 CLEANFILES =
 
 include lib/include/Makefile.inc

@@ -46,7 +46,7 @@ const osf_map *walk_ask(walk *self, const char *format, ...)
 
 static int draw(walk *self, size_t below)
 {
-    return (int)((uint64_t)rand_r(&self->random) * below / ((uint64_t)RAND_MAX + 1));
+    return below > 0 ? (int)((size_t)rand_r(&self->random) % below) : 0;
 }
 
 static size_t count_of(const osf_map *reply, const char *list)
