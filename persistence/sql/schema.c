@@ -25,7 +25,7 @@ static const table tables[] = {
      .columns = "id $I NOT NULL, revision $I NOT NULL, workflow $N NOT NULL, version $I NOT NULL, state $N NOT NULL, "
                 "initiator $N, business_key $N, started $I, ended $I, commit_id $I NOT NULL, live $T",
      .key = "id",
-     .indexes = {{"initiator", ""}, {"business_key", ""}}},
+     .indexes = {{"initiator", ", id"}, {"business_key", ", id"}}},
     {.name = "osf_step",
      .columns = "instance $I NOT NULL, token $I NOT NULL, activity $N, status $N, owner $N, started $I, due $I",
      .key = "instance, token",
