@@ -12,32 +12,54 @@ osf_map *osf_map_new(osf_arena *arena)
     return map;
 }
 
-/* The slot that holds `key`, or the empty one where it would go. */
-static uint32_t *slot_of(const osf_map *map, const char *key)
+static uint32_t slot_mask(const osf_map *map)
 {
-    uint32_t mask = map->capacity * 2 - 1;
-    uint32_t at = (uint32_t)osf_text_hash(key, strlen(key)) & mask;
+    return map->capacity * 2 - 1;
+}
 
-    while (map->slots[at] && strcmp(map->entries[map->slots[at] - 1].key, key) != 0)
+static uint32_t hash_of(const char *key)
+{
+    return (uint32_t)osf_text_hash(key, strlen(key));
+}
+
+/* A slot keeps the rest of the hash above the index, so a search reads no entry but the one that it is after. */
+static osf_map_entry *find_indexed(const osf_map *map, const char *key)
+{
+    uint32_t mask = slot_mask(map);
+    uint32_t hash = hash_of(key);
+
+    for (uint32_t at = hash & mask; map->slots[at]; at = (at + 1) & mask) {
+        osf_map_entry *entry = &map->entries[(map->slots[at] & mask) - 1];
+        if (((map->slots[at] ^ hash) & ~mask) == 0 && strcmp(entry->key, key) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+static void index_entry(osf_map *map, uint32_t index)
+{
+    uint32_t mask = slot_mask(map);
+    uint32_t hash = hash_of(map->entries[index].key);
+    uint32_t at = hash & mask;
+
+    while (map->slots[at])
         at = (at + 1) & mask;
-    return &map->slots[at];
+    map->slots[at] = (hash & ~mask) | (index + 1);
 }
 
 static void index_entries(osf_map *map)
 {
     memset(map->slots, 0, (size_t)map->capacity * 2 * sizeof *map->slots);
     for (uint32_t i = 0; i < map->count; i++)
-        *slot_of(map, map->entries[i].key) = i + 1;
+        index_entry(map, i);
 }
 
 static osf_map_entry *find_entry(const osf_map *map, const char *key)
 {
     if (!map || !key)
         return NULL;
-    if (map->slots) {
-        uint32_t found = *slot_of(map, key);
-        return found ? &map->entries[found - 1] : NULL;
-    }
+    if (map->slots)
+        return find_indexed(map, key);
     for (uint32_t i = 0; i < map->count; i++)
         if (osf_text_equal(map->entries[i].key, key))
             return &map->entries[i];
@@ -84,7 +106,7 @@ osf_status osf_map_put(osf_map *map, const char *key, osf_value value)
         OSF_TRY(grow(map));
     map->entries[map->count++] = (osf_map_entry){key, value};
     if (map->slots)
-        *slot_of(map, key) = map->count;
+        index_entry(map, map->count - 1);
     return OSF_OK;
 }
 

@@ -22,7 +22,7 @@ struct osf_map {
     osf_map_entry *entries;
     uint32_t count;
     uint32_t capacity;
-    uint32_t *slots; /* once the map is large: 2 * capacity of them, each 0 or an entry's index + 1 */
+    uint32_t *slots; /* once the map is large: 2 * capacity of them, each 0 or with an entry's index + 1 */
 };
 
 /* These keep the key and the value as they are, so both must last as long as the container. */

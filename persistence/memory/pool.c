@@ -4,11 +4,11 @@
 
 enum { PORTION = 16 * 1024, HUGE_PAGE = 2 * 1024 * 1024, LARGEST_REGION = 16 * HUGE_PAGE };
 
-/* Regions double, so a small store stays small. */
+/* Each region adds a quarter, so a small store stays small. */
 static void add_region(memory_supply *supply)
 {
-    size_t reserved = supply->regions.reserved;
-    size_t size = reserved < PORTION ? PORTION : reserved < LARGEST_REGION ? reserved : LARGEST_REGION;
+    size_t quarter = supply->regions.reserved / 4 / PORTION * PORTION;
+    size_t size = quarter < PORTION ? PORTION : quarter < LARGEST_REGION ? quarter : LARGEST_REGION;
     char *region = osf_arena_take(&supply->regions, size);
 
     if (!region)
