@@ -170,6 +170,7 @@ const osf_operation osf_acting_operations[] = {
     {
         .name = "initialize",
         .verb = "start",
+        .route = "POST /instances",
         .summary = "start an instance of a workflow",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_workflow_parameter, &initial_action, &osf_business_key_parameter),
         .result = "id",
@@ -180,6 +181,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "can-initialize",
+        .route = "GET /workflows/{workflow}/can-start",
         .summary = "say whether the caller may start a workflow",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &initial_action),
         .result = "allowed",
@@ -188,6 +190,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "actions",
+        .route = "GET /instances/{id}/actions",
         .summary = "list the actions that the caller can do now",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
         .result = "actions: [{id, name, view, automatic, meta}]",
@@ -197,6 +200,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "do",
+        .route = "POST /instances/{id}/actions/{action}",
         .summary = "do an action",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &step_action),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -205,6 +209,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "signal",
+        .route = "POST /instances/{id}/signal",
         .summary = "move a waiting token on",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &transition, &token_path, &waiting_at),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -213,6 +218,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "complete",
+        .route = "POST /instances/{id}/tasks/{task}/complete",
         .summary = "complete a task",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &transition),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -221,6 +227,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "fire",
+        .route = "POST /instances/{id}/jobs/{job}/fire",
         .summary = "run a timer or async job now, due or not",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -229,6 +236,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "trigger",
+        .route = "POST /instances/{id}/triggers/{trigger}",
         .summary = "run a trigger function",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &trigger_id),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -237,6 +245,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "set-state",
+        .route = "PUT /instances/{id}/state",
         .summary = "suspend, activate, kill or complete an instance",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &new_state),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -245,6 +254,7 @@ const osf_operation osf_acting_operations[] = {
     },
     {
         .name = "set-variables",
+        .route = "PATCH /instances/{id}/variables",
         .summary = "set a variable of an instance to each input",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter),
         .access = OSF_ACCESS_ADMINISTRATOR,

@@ -59,6 +59,7 @@ static osf_status reload(osf_request *request, osf_error **err)
 const osf_operation osf_definition_operations[] = {
     {
         .name = "workflows",
+        .route = "GET /workflows",
         .summary = "list the workflows that can be started",
         .parameters = OSF_NO_PARAMETERS,
         .result = "workflows: [name]",
@@ -67,6 +68,7 @@ const osf_operation osf_definition_operations[] = {
     },
     {
         .name = "describe",
+        .route = "GET /workflows/{workflow}",
         .summary = "show the steps and actions of a workflow",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter),
         .result = "workflow, version, language, file, meta, initial-actions, global-actions, steps",
@@ -76,6 +78,7 @@ const osf_operation osf_definition_operations[] = {
     },
     {
         .name = "reload",
+        .route = "POST /reload",
         .summary = "look for changed definitions now, and report a broken one",
         .parameters = OSF_NO_PARAMETERS,
         .access = OSF_ACCESS_ADMINISTRATOR,

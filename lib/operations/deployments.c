@@ -97,6 +97,7 @@ static const osf_parameter one_version = {.name = "version",
 const osf_operation osf_deployment_operations[] = {
     {
         .name = "deploy-source",
+        .route = "POST /deployments",
         .summary = "deploy a definition that comes with the request",
         .parameters = OSF_PARAMETERS(&new_name, &source_text, &source_hex, &source_file),
         .result = "workflow, version, file, size, deployed",
@@ -105,6 +106,7 @@ const osf_operation osf_deployment_operations[] = {
     },
     {
         .name = "deployments",
+        .route = "GET /deployments",
         .summary = "list the deployed versions",
         .parameters = OSF_PARAMETERS(&only_name),
         .result = "deployments: [{workflow, version, file, size, deployed}]",
@@ -112,6 +114,7 @@ const osf_operation osf_deployment_operations[] = {
     },
     {
         .name = "deployed-source",
+        .route = "GET /deployments/{workflow}/source",
         .summary = "give a deployed definition within a reply",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &some_version),
         .result = "source: text, or bytes unless it is UTF-8",
@@ -119,6 +122,7 @@ const osf_operation osf_deployment_operations[] = {
     },
     {
         .name = "undeploy",
+        .route = "DELETE /deployments/{workflow}/versions/{version}",
         .summary = "remove a deployed version that no running instance uses",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &one_version),
         .changes = true,

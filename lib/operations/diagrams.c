@@ -24,6 +24,7 @@ static const osf_parameter format_parameter = {
 const osf_operation osf_diagram_operations[] = {
     {
         .name = "graph-workflow",
+        .route = "GET /workflows/{workflow}/diagram",
         .summary = "get a workflow's diagram as a JSON member; see graph",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &format_parameter),
         .result = "diagram",
@@ -32,6 +33,7 @@ const osf_operation osf_diagram_operations[] = {
     },
     {
         .name = "graph-instance",
+        .route = "GET /instances/{id}/diagram",
         .summary = "get an instance's diagram as a JSON member; see graph",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &format_parameter),
         .result = "diagram",

@@ -89,6 +89,7 @@ static const osf_parameter cursor = {.name = "after",
 const osf_operation osf_history_operations[] = {
     {
         .name = "timeline",
+        .route = "GET /instances/{id}/timeline",
         .summary = "list all that has happened to an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_before_parameter, &osf_page_size_parameter),
         .result = EVENTS ", next-before",
@@ -98,6 +99,7 @@ const osf_operation osf_history_operations[] = {
     },
     {
         .name = "feed",
+        .route = "GET /feed",
         .summary = "list what has happened to any instance since a cursor",
         .parameters = OSF_PARAMETERS(&cursor, &osf_page_size_parameter),
         .result = EVENTS ", cursor",

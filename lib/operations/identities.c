@@ -91,15 +91,16 @@ static const osf_parameter display_name = {.name = "display-name", .summary = "t
 static const osf_parameter only_user = {.name = "user", .summary = "only those of this user", .positional = true};
 static const osf_parameter only_group = {.name = "group", .summary = "only those in this group", .positional = true};
 
-#define CHANGE(operation, function, words, ...) \
+#define CHANGE(operation, path, function, words, ...) \
     { \
-        .name = (operation), .summary = (words), .parameters = OSF_PARAMETERS(__VA_ARGS__), .changes = true, \
-        .run = (function) \
+        .name = (operation), .route = (path), .summary = (words), .parameters = OSF_PARAMETERS(__VA_ARGS__), \
+        .changes = true, .run = (function) \
     }
 
 const osf_operation osf_identity_operations[] = {
     {
         .name = "users",
+        .route = "GET /users",
         .summary = "list the users in the store",
         .parameters = OSF_PARAMETERS(&only_group, &osf_after_parameter, &osf_limit_parameter),
         .result = "users: [{name, email, display-name}], next",
@@ -107,16 +108,18 @@ const osf_operation osf_identity_operations[] = {
     },
     {
         .name = "groups",
+        .route = "GET /groups",
         .summary = "list the groups in the store",
         .parameters = OSF_PARAMETERS(&only_user, &osf_after_parameter, &osf_limit_parameter),
         .result = "groups: [name], next",
         .run = groups,
     },
-    CHANGE("add-user", add_user, "add a user, or change one", &user, &email, &display_name),
-    CHANGE("add-group", add_group, "add a group", &group),
-    CHANGE("add-member", add_member, "put a user into a group", &group, &user),
-    CHANGE("remove-user", remove_user, "remove a user and its memberships", &user),
-    CHANGE("remove-group", remove_group, "remove a group and its memberships", &group),
-    CHANGE("remove-member", remove_member, "take a user out of a group", &group, &user),
+    CHANGE("add-user", "PUT /users/{user}", add_user, "add a user, or change one", &user, &email, &display_name),
+    CHANGE("add-group", "PUT /groups/{group}", add_group, "add a group", &group),
+    CHANGE("add-member", "PUT /groups/{group}/members/{user}", add_member, "put a user into a group", &group, &user),
+    CHANGE("remove-user", "DELETE /users/{user}", remove_user, "remove a user and its memberships", &user),
+    CHANGE("remove-group", "DELETE /groups/{group}", remove_group, "remove a group and its memberships", &group),
+    CHANGE("remove-member", "DELETE /groups/{group}/members/{user}", remove_member, "take a user out of a group",
+           &group, &user),
     {0},
 };

@@ -120,6 +120,7 @@ static const osf_parameter park = {
 const osf_operation osf_job_operations[] = {
     {
         .name = "run-jobs",
+        .route = "POST /jobs/run",
         .summary = "run the jobs that are due",
         .parameters = OSF_PARAMETERS(&run_limit),
         .result = "done, failed",
@@ -129,6 +130,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "fetch-jobs",
+        .route = "POST /jobs/fetch",
         .summary = "lease jobs of a topic to an outside worker",
         .parameters = OSF_PARAMETERS(&topic, &worker, &fetch_limit, &lease),
         .result = JOBS,
@@ -139,6 +141,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "complete-job",
+        .route = "POST /instances/{id}/jobs/{job}/complete",
         .summary = "finish a fetched job, and set a variable to each input",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job, &worker),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -147,6 +150,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "fail-job",
+        .route = "POST /instances/{id}/jobs/{job}/fail",
         .summary = "give a fetched job back",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job, &worker, &message, &park),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -155,6 +159,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "parked-jobs",
+        .route = "GET /jobs/parked",
         .summary = "list the jobs that have failed too often",
         .parameters = OSF_PARAMETERS(&after, &page_limit),
         .result = JOBS ", next-after",
@@ -164,6 +169,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "retry-job",
+        .route = "POST /instances/{id}/jobs/{job}/retry",
         .summary = "give a failed job all its attempts again",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job),
         .access = OSF_ACCESS_ADMINISTRATOR,
@@ -172,6 +178,7 @@ const osf_operation osf_job_operations[] = {
     },
     {
         .name = "delete-job",
+        .route = "DELETE /instances/{id}/jobs/{job}",
         .summary = "remove a job without running it",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &job),
         .access = OSF_ACCESS_ADMINISTRATOR,

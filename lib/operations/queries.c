@@ -141,6 +141,7 @@ static const char *const instance_details[] = {"instances.version", "instances.r
 const osf_operation osf_query_operations[] = {
     {
         .name = "inbox",
+        .route = "GET /inbox",
         .summary = "list the steps and tasks that wait for the caller",
         .parameters = PARAMETERS(&osf_after_parameter, &osf_limit_parameter),
         .result = "items: [{id, workflow, business-key, initiator, revision, step, task, name, status, priority, "
@@ -151,6 +152,7 @@ const osf_operation osf_query_operations[] = {
     },
     {
         .name = "mine",
+        .route = "GET /mine",
         .summary = "list the instances that the caller started or handled",
         .parameters = PARAMETERS(&only, &osf_after_parameter, &osf_limit_parameter),
         .result = page_of_instances,
@@ -160,6 +162,7 @@ const osf_operation osf_query_operations[] = {
     },
     {
         .name = "query",
+        .route = "GET /instances",
         .summary = "find instances",
         .parameters = PARAMETERS(&tests, &where, &order, &descending, &osf_after_parameter, &osf_limit_parameter),
         .result = page_of_instances,
@@ -168,6 +171,7 @@ const osf_operation osf_query_operations[] = {
     },
     {
         .name = "count",
+        .route = "GET /instances/count",
         .summary = "count the instances that a query would find",
         .parameters = PARAMETERS(&tests, &where),
         .result = "count",

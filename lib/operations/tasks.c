@@ -190,6 +190,7 @@ static const osf_parameter attachment_id = {.name = "attachment",
 const osf_operation osf_task_operations[] = {
     {
         .name = "task",
+        .route = "GET /instances/{id}/tasks/{task}",
         .summary = "show an open task with its variables, comments and attachments",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &task),
         .result = "id, task, name, description, assignee, candidate-users, candidate-groups, priority, started, due, "
@@ -199,6 +200,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "claim",
+        .route = "POST /instances/{id}/tasks/{task}/claim",
         .summary = "take a task that is offered to the caller",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -207,6 +209,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "release",
+        .route = "POST /instances/{id}/tasks/{task}/release",
         .summary = "give a task back to its candidates",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -215,6 +218,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "assign",
+        .route = "POST /instances/{id}/tasks/{task}/assign",
         .summary = "hand a task to somebody",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &assignee),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -223,6 +227,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "update-task",
+        .route = "PATCH /instances/{id}/tasks/{task}",
         .summary = "set a task's priority, due date or candidates",
         .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &priority, &due, &no_due, &users, &groups),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -231,6 +236,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "comment",
+        .route = "POST /instances/{id}/comments",
         .summary = "comment on an instance or one of its tasks",
         .parameters = NOTE_PARAMETERS(&text),
         .access = OSF_ACCESS_PARTICIPANT,
@@ -239,6 +245,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "attach",
+        .route = "POST /instances/{id}/attachments",
         .summary = "attach a file to an instance or one of its tasks",
         .parameters = NOTE_PARAMETERS(&content, &file_name, &media_type, &osf_comment_parameter),
         .result = "attachment",
@@ -248,6 +255,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "attachments",
+        .route = "GET /instances/{id}/attachments",
         .summary = "list the attachments of an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
         .result = "attachments: [{attachment, name, type, size, task, caller, time}]",
@@ -256,6 +264,7 @@ const osf_operation osf_task_operations[] = {
     },
     {
         .name = "download",
+        .route = "GET /instances/{id}/attachments/{attachment}",
         .summary = "get the bytes of an attachment",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &attachment_id),
         .result = "attachment, name, type, size, task, caller, time, content",

@@ -135,6 +135,7 @@ const osf_parameter osf_page_size_parameter = {.name = "limit",
 const osf_operation osf_viewing_operations[] = {
     {
         .name = "show",
+        .route = "GET /instances/{id}",
         .summary = "show an instance: its steps, history and variables",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
         .result = "id, workflow, version, state, revision, initiator, business-key, started, ended, steps, history, "
@@ -145,6 +146,7 @@ const osf_operation osf_viewing_operations[] = {
     },
     {
         .name = "history",
+        .route = "GET /instances/{id}/history",
         .summary = "list the ended steps of an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_before_parameter, &osf_page_size_parameter),
         .result = "history, next-before",
@@ -154,6 +156,7 @@ const osf_operation osf_viewing_operations[] = {
     },
     {
         .name = "permissions",
+        .route = "GET /instances/{id}/permissions",
         .summary = "list the caller's external permissions on an instance",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
         .result = "permissions: [name]",

@@ -57,7 +57,8 @@ struct osf_request;
 
 typedef struct osf_operation {
     const char *name;
-    const char *verb; /**< its name on a command line, if that differs */
+    const char *verb;  /**< its name on a command line, if that differs */
+    const char *route; /**< such as "GET /instances/{id}", with members in braces; NULL for POST /operations/NAME */
     const char *summary;
     const osf_parameter *const *parameters; /**< then NULL. One named "id" always means an instance. */
     const char *result;                     /**< the members of its reply, in words; or NULL for none */
