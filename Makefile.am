@@ -37,6 +37,7 @@ include lib/commands/Makefile.inc
 include lib/expressions/Makefile.inc
 include lib/services/Makefile.inc
 include lib/behaviours/Makefile.inc
+include lib/approvals/Makefile.inc
 include lib/pvm/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc

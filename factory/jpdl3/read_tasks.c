@@ -109,6 +109,9 @@ osf_status jp3_read_tasks(jp3_reader *reader, const osf_xml *xml, const jp3_elem
                                       .parent = owner,
                                       .activity = owner->activity};
         OSF_TRY(read_task(reader, child, task));
+        if (owner->activity)
+            OSF_TRY(
+                osf_rules_note(reader->reading, &jp3_expression_scope, child, (osf_activity *)owner->activity, NULL));
         OSF_TRY(osf_array_add(tasks, reader->arena, task));
     }
     return OSF_OK;

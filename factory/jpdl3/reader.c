@@ -163,6 +163,7 @@ static osf_status read_node(jp3_reader *reader, const osf_xml *xml, const node_k
     OSF_TRY(osf_array_add(&reader->nodes, reader->report->arena, xml));
     OSF_TRY(jp3_read_element(reader, xml, &node->element));
     node->activity.name = node->element.name;
+    OSF_TRY(osf_rules_note(reader->reading, &jp3_expression_scope, xml, &node->activity, NULL));
     OSF_TRY(jp3_read_flag(reader, xml, "async", &node->is_async));
     return kind->read ? kind->read(reader, xml, node) : OSF_OK;
 }
@@ -259,6 +260,7 @@ static osf_status read_transition(jp3_reader *reader, const osf_xml *xml, jp3_no
     OSF_TRY(jp3_read_actions(reader, xml, &transition->element, JP3_TRANSITION, &transition->element.actions));
     OSF_TRY(jp3_read_expression(reader, xml, "condition", &edge->guard));
     OSF_TRY(list_entered(reader, transition));
+    OSF_TRY(osf_rules_note(reader->reading, &jp3_expression_scope, xml, NULL, edge));
     edge->key = edge->name = transition->element.name;
     edge->automatic = passes_at_once(from);
     edge->guarded = from->activity.behaviour == &jp3_decision_behaviour || from->fork_script;
@@ -351,6 +353,7 @@ osf_status jp3_read(osf_reading *reading, const osf_xml *root)
     if (!(reading->definition->data = process))
         return OSF_ENOMEM;
     OSF_TRY(jp3_check_grammar(reading->report, root));
+    OSF_TRY(osf_rules_note(reading, &jp3_expression_scope, root, NULL, NULL));
     OSF_TRY(jp3_read_swimlanes(&reader, root));
     OSF_TRY(jp3_read_actions(&reader, root, &process->element, JP3_NO_EVENT, &declared));
     OSF_TRY(jp3_read_element(&reader, root, &process->element));

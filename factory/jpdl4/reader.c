@@ -54,6 +54,7 @@ static osf_status read_transition(j4_reader *reader, const osf_xml *element)
     *transition = (osf_transition){.line = element->line, .from = reader->activity, .data = route};
     OSF_TRY(j4_read_text(reader, element, "name", &transition->name));
     transition->key = transition->name;
+    OSF_TRY(osf_rules_note(reader->reading, &j4_names, element, NULL, transition));
     OSF_TRY(osf_array_add(&reader->links, reader->report->arena, link));
     route->face.id = (int)reader->links.count;
     OSF_TRY(
@@ -139,6 +140,7 @@ static osf_status read_activity(j4_reader *reader, const osf_xml *element, const
         OSF_TRY(osf_array_add(&((j4_node *)group->data)->inner, reader->arena, activity));
     OSF_TRY(j4_read_continuation(reader, element, &node->is_async));
     OSF_TRY(j4_read_meta(reader, element, &node->meta));
+    OSF_TRY(osf_rules_note(reader->reading, &j4_names, element, activity, NULL));
     OSF_XML_EACH (transition, element, "transition")
         OSF_TRY(read_transition(reader, transition));
     OSF_TRY(j4_read_variables(reader, element));
@@ -236,6 +238,7 @@ static osf_status read_process(j4_reader *reader, const osf_xml *root)
 {
     const osf_xml *migration = osf_xml_child(root, "migrate-instances");
 
+    OSF_TRY(osf_rules_note(reader->reading, &j4_names, root, NULL, NULL));
     OSF_TRY(j4_read_swimlanes(reader, root));
     OSF_TRY(j4_read_variables(reader, root));
     OSF_TRY(j4_read_events(reader, root));

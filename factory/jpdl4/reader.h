@@ -3,6 +3,7 @@
 #define OSF_JPDL4_READER_H
 
 #include "factory/jpdl4/model.h"
+#include "lib/approvals/rules.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
 

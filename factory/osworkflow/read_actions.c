@@ -156,6 +156,8 @@ osf_status osw_read_action(osw_reader *reader, const osf_xml *element, bool is_i
         OSF_TRY(add_result(reader, result, action));
     if (unconditional)
         OSF_TRY(add_result(reader, unconditional, action));
+    OSF_EACH (osw_result, result, action->results)
+        OSF_TRY(osf_rules_note(reader->reading, &osf_variable_scope, element, NULL, &result->transition));
 
     reader->descriptor->has_automatic |= action->face.automatic && !is_initial;
     *read = action->face.id != OSF_NO_ID ? action : NULL;

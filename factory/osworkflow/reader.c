@@ -136,6 +136,7 @@ static osf_status read_step(osw_reader *reader, const osf_xml *element, osf_acti
         activity->name = activity->key;
     step->face = (osf_step_descriptor){.id = activity->number, .name = activity->name};
     OSF_TRY(osw_read_meta(reader, element, &step->face.meta));
+    OSF_TRY(osf_rules_note(reader->reading, &osf_variable_scope, element, activity, NULL));
     OSF_TRY(osw_read_calls(reader, element, "pre-functions", OSF_FUNCTION, &step->pre_functions));
     OSF_TRY(osw_read_calls(reader, element, "post-functions", OSF_FUNCTION, &step->post_functions));
     OSF_TRY(read_permissions(reader, element, step));
@@ -309,6 +310,7 @@ osf_status osw_read(osf_reading *reading, const osf_xml *root)
     definition->data = descriptor;
     OSF_TRY(osf_xml_check(reading->report, root, grammar));
     OSF_TRY(osw_read_meta(&reader, root, &definition->descriptor.meta));
+    OSF_TRY(osf_rules_note(reading, &osf_variable_scope, root, NULL, NULL));
     reader.is_jira = is_jira_export(root);
     OSF_TRY(read_graph(&reader, root));
 

@@ -1,5 +1,6 @@
 #include "lib/configuration/source.h"
 
+#include "lib/approvals/rules.h"
 #include "lib/basics/error.h"
 #include "lib/basics/file.h"
 #include "lib/basics/text.h"
@@ -32,7 +33,8 @@ static osf_status read_bytes(osf_reading *reading, osf_span bytes)
         if (osf_text_equal((*language)->root, root->name)) {
             reading->definition->language = *language;
             reading->definition->descriptor.language = (*language)->name;
-            return (*language)->read(reading, root);
+            OSF_TRY((*language)->read(reading, root));
+            return osf_rules_read(reading, root);
         }
         osf_buffer_format(&roots, "%s<%s>", roots.size ? " or " : "", (*language)->root);
     }

@@ -1,5 +1,6 @@
 osflowincludedir = $(includedir)/osflow
 osflowinclude_HEADERS = \
+	lib/include/osflow/approval.h \
 	lib/include/osflow/base.h \
 	lib/include/osflow/call.h \
 	lib/include/osflow/configuration.h \

@@ -19,6 +19,7 @@ typedef struct osf_transition {
     const struct osf_formula *guard; /* or NULL */
     const osf_activity *to;          /* NULL for one that stays where it is or ends the instance */
     const void *data;                /* the language's own */
+    const struct osf_rules *rules;   /* or NULL */
 
     /* For checks and diagrams. */
     const char *key; /* what the history keeps as the action that took it, or NULL */
@@ -54,9 +55,10 @@ struct osf_activity {
     const char *name;
     int line;
     const osf_behaviour *behaviour;
-    const osf_activity *parent; /* that it is nested in, or NULL */
-    osf_array transitions;      /* of osf_transition, leaving it */
-    const void *data;           /* the language's own */
+    const osf_activity *parent;    /* that it is nested in, or NULL */
+    osf_array transitions;         /* of osf_transition, leaving it */
+    const void *data;              /* the language's own */
+    const struct osf_rules *rules; /* its own and those it inherits, or NULL */
 };
 
 typedef struct osf_definition {
@@ -67,8 +69,9 @@ typedef struct osf_definition {
     osf_array initial;         /* of osf_transition: those that start an instance */
     osf_array global;          /* of osf_transition: those that may be taken from anywhere */
     osf_map *by_key;
-    osf_map *parts;   /* by key: what tasks and jobs are made from */
-    const void *data; /* the language's own */
+    osf_map *parts;                /* by key: what tasks and jobs are made from */
+    const void *data;              /* the language's own */
+    const struct osf_rules *rules; /* or NULL */
     osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */

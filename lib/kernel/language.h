@@ -14,8 +14,9 @@ typedef struct osf_reading {
     osf_definition *definition;
     osf_report *report;
     struct osf_registry *registry;
-    bool checking;  /* also look for what deserves a warning, and list the handlers needed */
-    osf_map *needs; /* those listed so far; NULL at first */
+    bool checking;        /* also look for what deserves a warning, and list the handlers needed */
+    osf_map *needs;       /* those listed so far; NULL at first */
+    osf_array rule_sites; /* the elements with rules, which are read last */
 } osf_reading;
 
 /* When checking, list the handler as needed, at the first line that names it, unless it is registered. */

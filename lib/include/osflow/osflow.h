@@ -2,6 +2,7 @@
 #ifndef OSFLOW_OSFLOW_H
 #define OSFLOW_OSFLOW_H
 
+#include <osflow/approval.h>
 #include <osflow/base.h>
 #include <osflow/call.h>
 #include <osflow/configuration.h>

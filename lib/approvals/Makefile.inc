@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	lib/approvals/rules.c \
+	lib/approvals/rules.h
