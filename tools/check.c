@@ -1,9 +1,6 @@
 #include "tools/program.h"
 #include "tools/terminal.h"
 
-static const char *const kinds[] = {
-    [OSF_FINDING_FAULT] = "fault", [OSF_FINDING_WARNING] = "warning", [OSF_FINDING_NEED] = "need"};
-
 static void print_findings(const char *path, const osf_findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {
@@ -27,7 +24,7 @@ static osf_status list_findings(osf_arena *arena, const char *path, const osf_fi
         osf_map *row = osf_map_new(arena);
         OSF_TRY(osf_map_set(row, "file", osf_text(path)));
         OSF_TRY(osf_map_set(row, "line", finding->line > 0 ? osf_int(finding->line) : osf_null()));
-        OSF_TRY(osf_map_set(row, "kind", osf_text(kinds[finding->kind])));
+        OSF_TRY(osf_map_set(row, "kind", osf_text(osf_finding_kind_name(finding->kind))));
         OSF_TRY(osf_map_set(row, "message", osf_text(finding->message)));
         OSF_TRY(osf_list_add(rows, osf_map_value(row)));
     }

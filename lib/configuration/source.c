@@ -70,28 +70,32 @@ osf_status osf_source_parse(osf_registry *registry, const osf_source *source, os
     return OSF_OK;
 }
 
-static osf_status check_file(osf_registry *registry, osf_report *report)
+static osf_status check_bytes(osf_registry *registry, osf_report *report, osf_span bytes)
 {
-    osf_error *error = NULL;
-    osf_span bytes;
-    osf_status status = osf_file_read(report->arena, report->file, OSF_EDEFINITION, &bytes, &error);
-
-    if (status != OSF_OK) {
-        bool unreadable = osf_error_status(error) == OSF_EDEFINITION;
-        status = unreadable ? osf_report_fault(report, 0, "%s", osf_error_cause(error)) : OSF_ENOMEM;
-        osf_error_free(error);
-        return status;
-    }
-
     osf_reading reading = {.definition = osf_definition_new(report->file, report->file),
                            .report = report,
                            .registry = registry,
                            .checking = true};
-    status = reading.definition ? read_bytes(&reading, bytes) : OSF_ENOMEM;
+    osf_status status = reading.definition ? read_bytes(&reading, bytes) : OSF_ENOMEM;
+
     /* A fault leaves holes in the graph, which would show as false warnings. */
     if (status == OSF_OK && report->fault_count == 0)
         status = osf_definition_lint(reading.definition, report);
     osf_definition_free(reading.definition);
+    return status;
+}
+
+static osf_status check_file(osf_registry *registry, osf_report *report)
+{
+    osf_error *error = NULL;
+    osf_span bytes;
+
+    if (osf_file_read(report->arena, report->file, OSF_EDEFINITION, &bytes, &error) == OSF_OK)
+        return check_bytes(registry, report, bytes);
+
+    bool unreadable = osf_error_status(error) == OSF_EDEFINITION;
+    osf_status status = unreadable ? osf_report_fault(report, 0, "%s", osf_error_cause(error)) : OSF_ENOMEM;
+    osf_error_free(error);
     return status;
 }
 
@@ -141,8 +145,9 @@ static osf_status copy_findings(const osf_report *report, osf_findings *findings
     return OSF_OK;
 }
 
-osf_status osf_definition_check(osf_configuration *configuration, const char *path, osf_findings **findings,
-                                osf_error **err)
+/* The file is read unless its `bytes` are given. */
+static osf_status check(osf_configuration *configuration, const char *path, const osf_span *bytes,
+                        osf_findings **findings, osf_error **err)
 {
     osf_error_begin(err);
     if (!configuration || !path || !findings)
@@ -151,7 +156,10 @@ osf_status osf_definition_check(osf_configuration *configuration, const char *pa
     osf_arena scratch = {0};
     osf_report report = {.arena = &scratch, .file = path};
     *findings = osf_result_new(sizeof **findings);
-    osf_status status = *findings ? check_file(configuration->engine.registry, &report) : OSF_ENOMEM;
+    osf_registry *registry = configuration->engine.registry;
+    osf_status status = !*findings ? OSF_ENOMEM
+                        : bytes    ? check_bytes(registry, &report, *bytes)
+                                   : check_file(registry, &report);
     if (status == OSF_OK)
         status = drop_repeated_warnings(&report);
     if (status == OSF_OK)
@@ -162,4 +170,21 @@ osf_status osf_definition_check(osf_configuration *configuration, const char *pa
         *findings = NULL;
     }
     return osf_error_end(err, status);
+}
+
+osf_status osf_definition_check(osf_configuration *configuration, const char *path, osf_findings **findings,
+                                osf_error **err)
+{
+    return check(configuration, path, NULL, findings, err);
+}
+
+osf_status osf_definition_check_source(osf_configuration *configuration, const char *file, const void *source,
+                                       size_t size, osf_findings **findings, osf_error **err)
+{
+    return check(configuration, file, &(osf_span){source ? source : "", source ? size : 0}, findings, err);
+}
+
+const char *osf_finding_kind_name(osf_finding_kind kind)
+{
+    return kind == OSF_FINDING_FAULT ? "fault" : kind == OSF_FINDING_WARNING ? "warning" : "need";
 }

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	lib/diagram/data.c \
 	lib/diagram/diagram.c \
 	lib/diagram/dot.c \
 	lib/diagram/figure.c \

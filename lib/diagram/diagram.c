@@ -14,13 +14,19 @@ typedef struct drawing {
     char **text;
 } drawing;
 
+static void (*const writers[])(const osf_figure *figure, osf_buffer *out) = {
+    [OSF_DIAGRAM_DOT] = osf_figure_write_dot,
+    [OSF_DIAGRAM_MERMAID] = osf_figure_write_mermaid,
+    [OSF_DIAGRAM_JSON] = osf_figure_write_json,
+};
+
 static osf_status begin(const drawing *wanted, osf_error **err)
 {
     osf_error_begin(err);
     if (!wanted->text)
         return osf_fail(err, OSF_EARGUMENT, "a diagram needs a place for its text");
     *wanted->text = NULL;
-    if (wanted->format != OSF_DIAGRAM_DOT && wanted->format != OSF_DIAGRAM_MERMAID)
+    if ((size_t)wanted->format >= OSF_COUNT(writers))
         return osf_fail(err, OSF_EARGUMENT, "there is no diagram format %d", (int)wanted->format);
     return OSF_OK;
 }
@@ -30,10 +36,7 @@ static osf_status write_figure(osf_figure *figure, const drawing *wanted)
     osf_buffer out = {.arena = figure->arena};
 
     OSF_TRY(osf_figure_fold(figure));
-    if (wanted->format == OSF_DIAGRAM_DOT)
-        osf_figure_write_dot(figure, &out);
-    else
-        osf_figure_write_mermaid(figure, &out);
+    writers[wanted->format](figure, &out);
     osf_free(*wanted->text);
     if (!(*wanted->text = osf_buffer_finish(&out) ? osf_result_new(out.size + 1) : NULL))
         return OSF_ENOMEM;

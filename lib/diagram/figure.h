@@ -27,7 +27,8 @@ typedef enum osf_mark { OSF_UNMARKED, OSF_PASSED, OSF_CURRENT } osf_mark;
 
 typedef struct osf_figure_node {
     uint32_t number;
-    const char *key; /* of its activity, or NULL */
+    const char *key;  /* of its activity, or NULL */
+    const char *name; /* likewise */
     osf_shape shape;
     osf_mark mark;
     osf_array label;    /* of text, each on a line of its own */
@@ -90,6 +91,7 @@ typedef struct osf_label_style {
 void osf_label_write(osf_buffer *out, osf_array label, const osf_label_style *style);
 
 void osf_figure_write_dot(const osf_figure *figure, osf_buffer *out);
+void osf_figure_write_json(const osf_figure *figure, osf_buffer *out);
 void osf_figure_write_mermaid(const osf_figure *figure, osf_buffer *out);
 
 #endif

@@ -44,6 +44,28 @@ static osf_status deploy(osf_request *request, osf_error **err)
     return OSF_OK;
 }
 
+static osf_status check(osf_request *request, osf_error **err)
+{
+    const char *file = osf_request_text(request, "file");
+    osf_findings *findings;
+    osf_span bytes = {0};
+
+    OSF_TRY(read_source(request, &bytes, err));
+    OSF_TRY(osf_definition_check_source(request->configuration, file ? file : "source", bytes.data, bytes.size,
+                                        &findings, err));
+
+    osf_list *list = osf_reply_list(request, request->reply, "findings");
+    for (size_t i = 0; i < findings->count; i++) {
+        const osf_finding *finding = findings->items[i];
+        osf_map *row = osf_reply_row(request, list);
+        osf_reply_put(request, row, "line", finding->line > 0 ? osf_int(finding->line) : osf_null());
+        osf_reply_put(request, row, "kind", osf_text(osf_finding_kind_name(finding->kind)));
+        osf_reply_put(request, row, "message", osf_text(finding->message));
+    }
+    osf_free(findings);
+    return OSF_OK;
+}
+
 static osf_status deployments(osf_request *request, osf_error **err)
 {
     osf_deployments *all;
@@ -103,6 +125,14 @@ const osf_operation osf_deployment_operations[] = {
         .result = "workflow, version, file, size, deployed",
         .changes = true,
         .run = deploy,
+    },
+    {
+        .name = "check-source",
+        .route = "POST /checks",
+        .summary = "find the faults in a definition that comes with the request",
+        .parameters = OSF_PARAMETERS(&source_text, &source_hex, &source_file),
+        .result = "findings: [{line, kind, message}]",
+        .run = check,
     },
     {
         .name = "deployments",

@@ -4,11 +4,19 @@
 
 #include <osflow/diagram.h>
 
+static osf_diagram_format format_of(const osf_request *request)
+{
+    const char *asked = osf_request_text(request, "format");
+
+    if (!asked || osf_text_equal(asked, "dot"))
+        return OSF_DIAGRAM_DOT;
+    return osf_text_equal(asked, "json") ? OSF_DIAGRAM_JSON : OSF_DIAGRAM_MERMAID;
+}
+
 static osf_status graph(osf_request *request, osf_error **err)
 {
     const char *name = osf_request_text(request, "workflow");
-    const char *asked = osf_request_text(request, "format");
-    osf_diagram_format format = asked && osf_text_equal(asked, "mermaid") ? OSF_DIAGRAM_MERMAID : OSF_DIAGRAM_DOT;
+    osf_diagram_format format = format_of(request);
     char *text;
 
     OSF_TRY(name ? osf_workflow_graph(request->workflow, name, format, &text, err)
@@ -19,7 +27,7 @@ static osf_status graph(osf_request *request, osf_error **err)
 }
 
 static const osf_parameter format_parameter = {
-    .name = "format", .summary = "dot unless given", .choices = OSF_WORDS("dot", "mermaid")};
+    .name = "format", .summary = "dot unless given", .choices = OSF_WORDS("dot", "mermaid", "json")};
 
 const osf_operation osf_diagram_operations[] = {
     {

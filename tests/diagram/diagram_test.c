@@ -89,6 +89,20 @@ static void the_path_and_the_position_follow_the_instance(void **state)
     assert_string_equal(marks_of(id), "0>1 1>5 2>6 3>6 4>7 5>2 5>3 6>4 8>1 ");
 }
 
+static void json_has_the_nodes_the_edges_and_the_path(void **state)
+{
+    osf_id id = start(
+        WORKFLOW(BEGIN STEPS("<step id='1' name='&quot;审批'><actions>" ACTION(2, "", TO(1)) "</actions></step>")));
+
+    assert_string_equal(instance_graph(id, OSF_DIAGRAM_JSON),
+                        "{\"nodes\":[{\"id\":0,\"parent\":null,\"key\":null,\"name\":null,\"shape\":\"start\",\"mark\":"
+                        "\"passed\",\"label\":[\"\"]},"
+                        "{\"id\":1,\"parent\":null,\"key\":\"1\",\"name\":\"\\\"审批\",\"shape\":\"box\",\"mark\":"
+                        "\"current\",\"label\":[\"1. \\\"审批\",\"[Open, ann]\"]}],"
+                        "\"edges\":[{\"from\":0,\"to\":1,\"automatic\":false,\"taken\":true,\"label\":[\"a1\"]},"
+                        "{\"from\":1,\"to\":1,\"automatic\":false,\"taken\":false,\"label\":[\"a2\"]}]}\n");
+}
+
 static void a_path_through_a_deleted_step_is_left_out(void **state)
 {
     osf_id id = start(WORKFLOW(BEGIN STEPS(STEP(1, ACTION(2, "", TO(2))) STEP(2, ACTION(3, "", TO(2))))));
@@ -153,6 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(every_kind_of_transition_is_drawn),
         ENGINE_TEST(the_path_and_the_position_follow_the_instance),
+        ENGINE_TEST(json_has_the_nodes_the_edges_and_the_path),
         ENGINE_TEST(a_path_through_a_deleted_step_is_left_out),
         ENGINE_TEST(names_stay_text),
         ENGINE_TEST(long_names_wrap_between_words_or_wide_characters),

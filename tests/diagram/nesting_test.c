@@ -78,6 +78,10 @@ static void a_nest_is_drawn_around_what_it_holds(void **state)
     assert_contains(osf_buffer_finish(&dot), "subgraph cluster4 {\n  n4 [label=\"nest\", shape=folder");
     assert_contains(dot.data, "  n5 [label=\"c\"];\n  n6 [label=\"d\"];\n  }\n");
     assert_contains(osf_buffer_finish(&mermaid), "subgraph n4[\"nest\"]\n  n5(\"c\")\n  n6(\"d\")\n  end\n");
+
+    osf_buffer json = {.arena = test_arena()};
+    osf_figure_write_json(&figure, &json);
+    assert_contains(osf_buffer_finish(&json), "},{\"id\":5,\"parent\":4,\"key\":\"c\"");
 }
 
 static void the_path_of_moving_tokens_is_marked(void **state)

@@ -46,6 +46,9 @@ typedef enum osf_finding_kind {
     OSF_FINDING_NEED     /**< it names a handler that the application must register */
 } osf_finding_kind;
 
+/** "fault", "warning" or "need". */
+OSF_API const char *osf_finding_kind_name(osf_finding_kind kind);
+
 typedef struct osf_finding {
     osf_finding_kind kind;
     int line; /**< 0 when it is about the whole file */
@@ -66,5 +69,9 @@ typedef struct osf_findings {
  */
 OSF_API osf_status osf_definition_check(osf_configuration *configuration, const char *path, osf_findings **findings,
                                         osf_error **err);
+
+/** As osf_definition_check(), for `size` bytes in memory. `file` is only what they are called. */
+OSF_API osf_status osf_definition_check_source(osf_configuration *configuration, const char *file, const void *source,
+                                               size_t size, osf_findings **findings, osf_error **err);
 
 #endif
