@@ -2,27 +2,33 @@
 <!DOCTYPE workflow PUBLIC "-//OpenSymphony Group//DTD OSWorkflow 2.8//EN"
   "http://www.opensymphony.com/osworkflow/workflow_2_8.dtd">
 <!--
-  A leave request. Inputs: days, and optionally reason and manager.
+  A leave request. It waits for the group managers, and if it is for more than three days then for the group hr. A
+  rejected request goes back to the applicant, who may change it and resubmit, and who may cancel until it is granted.
+  Nobody decides on their own request.
 
-  The manager decides, or any colleague if the request names no manager. More than three days also need somebody in the
-  group hr. A rejected request goes back to the applicant, who may change it and resubmit, and who may cancel until it
-  is granted. Nobody decides on their own request.
+  A person who signs in to `osflow serve` can send only the inputs that osflow.inputs declares, and can decide only at a
+  step that they or their group own. An application can also name one manager, with the input "manager"; if it does not,
+  it may let any colleague decide.
 -->
 <workflow>
   <meta name="title">Leave request</meta>
+  <meta name="title.zh">请假申请</meta>
 
   <initial-actions>
     <action id="1" name="apply">
+      <meta name="title">Apply</meta>
+      <meta name="title.zh">提交申请</meta>
+      <meta name="osflow.inputs">
+        days: number 0.5..60 required "Days" zh "天数"
+        reason: long text "Reason" zh "事由"
+      </meta>
       <validators>
         <validator type="beanshell">
           <arg name="script"><![CDATA[
             import com.opensymphony.workflow.InvalidInputException;
-            days = transientVars.get("days");
             manager = transientVars.get("manager");
             if (context.getCaller() == null)
               throw new InvalidInputException("a request needs an applicant: say who is calling");
-            if (!(days instanceof Number && days >= 0.5 && days <= 60))
-              throw new InvalidInputException("days", "must be a number from 0.5 to 60");
             if (manager != null && (manager.equals("") || context.getCaller().equals("" + manager)))
               throw new InvalidInputException("manager", "must name somebody other than the applicant");
           ]]></arg>
@@ -41,13 +47,22 @@
         </function>
       </pre-functions>
       <results>
-        <unconditional-result old-status="Applied" status="Pending" step="1" owner="${manager}"/>
+        <result old-status="Applied" status="Pending" step="1" owner="${manager}">
+          <conditions>
+            <condition type="beanshell" name="a named manager">
+              <arg name="script">propertySet.exists("manager")</arg>
+            </condition>
+          </conditions>
+        </result>
+        <unconditional-result old-status="Applied" status="Pending" step="1" owner="managers"/>
       </results>
     </action>
   </initial-actions>
 
   <common-actions>
     <action id="9" name="cancel">
+      <meta name="title">Cancel</meta>
+      <meta name="title.zh">撤销</meta>
       <restrict-to>
         <conditions>
           <condition type="beanshell" name="only the applicant">
@@ -63,9 +78,12 @@
 
   <steps>
     <step id="1" name="Manager review">
+      <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
         <action id="2" name="approve">
+          <meta name="title">Approve</meta>
+          <meta name="title.zh">同意</meta>
           <restrict-to>
             <conditions type="AND">
               <condition type="beanshell" name="somebody other than the applicant">
@@ -75,7 +93,7 @@
               </condition>
               <condition type="beanshell" name="only the manager">
                 <arg name="script">
-                  !propertySet.exists("manager") || propertySet.getString("manager").equals(context.getCaller())
+                  !propertySet.exists("manager") || context.getCaller().equals(currentSteps.get(0).getOwner())
                 </arg>
               </condition>
             </conditions>
@@ -92,6 +110,8 @@
           </results>
         </action>
         <action id="3" name="reject">
+          <meta name="title">Reject</meta>
+          <meta name="title.zh">驳回</meta>
           <restrict-to>
             <conditions type="AND">
               <condition type="beanshell" name="somebody other than the applicant">
@@ -101,7 +121,7 @@
               </condition>
               <condition type="beanshell" name="only the manager">
                 <arg name="script">
-                  !propertySet.exists("manager") || propertySet.getString("manager").equals(context.getCaller())
+                  !propertySet.exists("manager") || context.getCaller().equals(currentSteps.get(0).getOwner())
                 </arg>
               </condition>
             </conditions>
@@ -114,9 +134,12 @@
     </step>
 
     <step id="2" name="HR review">
+      <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
         <action id="4" name="approve">
+          <meta name="title">Approve</meta>
+          <meta name="title.zh">同意</meta>
           <restrict-to>
             <conditions type="AND">
               <condition type="beanshell" name="somebody other than the applicant">
@@ -124,10 +147,15 @@
                   context.getCaller() != null && !context.getCaller().equals(propertySet.getString("applicant"))
                 ]]></arg>
               </condition>
-              <condition type="class" name="only the group hr">
-                <arg name="class.name">com.opensymphony.workflow.util.OSUserGroupCondition</arg>
-                <arg name="group">hr</arg>
-              </condition>
+              <conditions type="OR">
+                <condition type="class" name="only the group hr">
+                  <arg name="class.name">com.opensymphony.workflow.util.OSUserGroupCondition</arg>
+                  <arg name="group">hr</arg>
+                </condition>
+                <condition type="class" name="whoever it was handed to">
+                  <arg name="class.name">com.opensymphony.workflow.util.AllowOwnerOnlyCondition</arg>
+                </condition>
+              </conditions>
             </conditions>
           </restrict-to>
           <results>
@@ -135,6 +163,8 @@
           </results>
         </action>
         <action id="5" name="reject">
+          <meta name="title">Reject</meta>
+          <meta name="title.zh">驳回</meta>
           <restrict-to>
             <conditions type="AND">
               <condition type="beanshell" name="somebody other than the applicant">
@@ -142,10 +172,15 @@
                   context.getCaller() != null && !context.getCaller().equals(propertySet.getString("applicant"))
                 ]]></arg>
               </condition>
-              <condition type="class" name="only the group hr">
-                <arg name="class.name">com.opensymphony.workflow.util.OSUserGroupCondition</arg>
-                <arg name="group">hr</arg>
-              </condition>
+              <conditions type="OR">
+                <condition type="class" name="only the group hr">
+                  <arg name="class.name">com.opensymphony.workflow.util.OSUserGroupCondition</arg>
+                  <arg name="group">hr</arg>
+                </condition>
+                <condition type="class" name="whoever it was handed to">
+                  <arg name="class.name">com.opensymphony.workflow.util.AllowOwnerOnlyCondition</arg>
+                </condition>
+              </conditions>
             </conditions>
           </restrict-to>
           <results>
@@ -159,6 +194,12 @@
       <actions>
         <common-action id="9"/>
         <action id="6" name="resubmit">
+          <meta name="title">Resubmit</meta>
+          <meta name="title.zh">重新提交</meta>
+          <meta name="osflow.inputs">
+            days: number 0.5..60 "Days" zh "天数"
+            reason: long text "Reason" zh "事由"
+          </meta>
           <restrict-to>
             <conditions>
               <condition type="beanshell" name="only the applicant">
@@ -170,9 +211,6 @@
             <validator type="beanshell">
               <arg name="script"><![CDATA[
                 import com.opensymphony.workflow.InvalidInputException;
-                days = transientVars.get("days");
-                if (days != null && !(days instanceof Number && days >= 0.5 && days <= 60))
-                  throw new InvalidInputException("days", "must be a number from 0.5 to 60");
                 if (transientVars.get("manager") != null)
                   throw new InvalidInputException("manager", "cannot change; cancel and apply again");
               ]]></arg>
@@ -189,7 +227,14 @@
             </function>
           </pre-functions>
           <results>
-            <unconditional-result old-status="Resubmitted" status="Pending" step="1" owner="${manager}"/>
+            <result old-status="Resubmitted" status="Pending" step="1" owner="${manager}">
+              <conditions>
+                <condition type="beanshell" name="a named manager">
+                  <arg name="script">propertySet.exists("manager")</arg>
+                </condition>
+              </conditions>
+            </result>
+            <unconditional-result old-status="Resubmitted" status="Pending" step="1" owner="managers"/>
           </results>
         </action>
       </actions>

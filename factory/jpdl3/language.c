@@ -6,6 +6,7 @@
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
@@ -242,6 +243,17 @@ static osf_status complete(osf_context *context, osf_task_record *task, const os
     return jp3_end_task(context, task, signal->name);
 }
 
+static const osf_form *form(const osf_definition *definition, const osf_activity *activity,
+                            const osf_task_record *record)
+{
+    const osf_array *tasks = &jp3_node_of(activity)->tasks;
+    const jp3_task *task = record             ? osf_definition_part(definition, "task", record->origin)
+                           : tasks->count > 0 ? tasks->items[0]
+                                              : NULL;
+
+    return task ? task->form : NULL;
+}
+
 static osf_status run_job(osf_context *context, osf_job_record *job)
 {
     osf_token *token = jp3_token_or_ghost(context, job->token);
@@ -273,11 +285,13 @@ const osf_language osf_jpdl3_language = {
     .root = "process-definition",
     .read = jp3_read,
     .names_tokens = true,
+    .first_way_is_default = true,
     .unpack = jp3_unpack,
     .can_start = can_start,
     .start = start,
     .signal = deliver,
     .complete = complete,
+    .form = form,
     .task_assigned = task_assigned,
     .run_job = run_job,
     .actions = list_actions,

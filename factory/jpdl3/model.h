@@ -123,6 +123,7 @@ typedef struct jp3_task {
     bool has_controller;
     const osf_delegate *controller; /* if it is a class */
     osf_array accesses;             /* of jp3_access, otherwise */
+    const struct osf_form *form;    /* those of them that are written, or NULL */
 } jp3_task;
 
 typedef struct jp3_transition {

@@ -3,6 +3,7 @@
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/scripts.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 
 enum { NORMAL_PRIORITY = 3 };
@@ -56,7 +57,14 @@ static osf_status read_controller(jp3_reader *reader, const osf_xml *xml, jp3_ta
     if (type)
         return osf_delegate_read(reader->reading, xml, OSF_ROLE_OPEN_TASK, NULL, &task->controller);
     OSF_TRY(osf_xml_check(reader->report, xml, rules));
-    return jp3_read_accesses(reader, xml, &task->accesses);
+    OSF_TRY(jp3_read_accesses(reader, xml, &task->accesses));
+    OSF_EACH (const jp3_access, access, task->accesses) {
+        /* One that is also read may have its value already. */
+        osf_input input = {access->mapped_name, OSF_INPUT_ANY, .is_required = access->is_required && !access->is_read};
+        if (access->is_written && input.name)
+            OSF_TRY(osf_form_derive(reader->arena, &task->form, &input));
+    }
+    return OSF_OK;
 }
 
 static osf_status read_options(jp3_reader *reader, const osf_xml *xml, jp3_task *task)

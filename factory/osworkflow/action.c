@@ -12,7 +12,7 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
 
     if (offers->place == 0) {
         if (offers->index < global->count) {
-            *offer = (osw_offer){global->items[offers->index++], tokens->count == 1 ? tokens->items[0] : NULL, 0};
+            *offer = (osw_offer){global->items[offers->index++], tokens->count == 1 ? tokens->items[0] : NULL, 0, true};
             return true;
         }
         *offers = (osw_offers){1, 0};
@@ -21,7 +21,7 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
         osf_token *token = tokens->items[offers->place - 1];
         const osf_array *actions = &osw_step_at(token)->actions;
         if (offers->index < actions->count) {
-            *offer = (osw_offer){actions->items[offers->index++], token, token->at->number};
+            *offer = (osw_offer){actions->items[offers->index++], token, token->at->number, false};
             return true;
         }
     }

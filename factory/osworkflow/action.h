@@ -22,6 +22,7 @@ typedef struct osw_offer {
     const osw_action *action;
     osf_token *token;
     int step_id; /* for its conditions: 0 for a global action */
+    bool is_global;
 } osw_offer;
 
 /* Goes through the global actions, and then those of each current step. Starts zeroed. */

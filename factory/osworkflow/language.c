@@ -3,6 +3,8 @@
 #include "factory/osworkflow/osworkflow.h"
 #include "factory/osworkflow/reader.h"
 #include "functions/jobs.h"
+#include "lib/approvals/access.h"
+#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tokens.h"
 
@@ -82,6 +84,27 @@ static osf_status fail_without_initial_action(osf_context *context, const osf_si
                             choices.data);
 }
 
+/* Check the inputs of an action whose conditions hold. Those must also hold for what the inputs were converted to. */
+static osf_status begin(osf_context *context, const osw_offer *offer, bool is_initial)
+{
+    const osf_definition *definition = context->process->definition;
+    const osf_map *given = context->inputs;
+    const osw_condition *refuser = NULL;
+
+    /* A sub-process gets its inputs from its parent's definition. */
+    if ((!definition->has_forms && !context->caller->is_person) || context->process != context->processes.items[0])
+        return osw_begin(context, offer, is_initial);
+    OSF_TRY(osf_form_check(context, is_initial
+                                        ? osf_form_of_start(definition, &offer->action->face)
+                                        : osf_form_of_step(offer->is_global ? NULL : offer->token->at,
+                                                           &osw_unconditional_result(offer->action)->transition)));
+    if (context->inputs != given)
+        OSF_TRY(is_initial ? osw_test(context, offer->action->restriction, 0, &refuser)
+                           : osw_test_offer(context, offer, &refuser));
+    return refuser ? refuse(context, is_initial ? OSF_EFORBIDDEN : OSF_EACTION, offer->action, refuser)
+                   : osw_begin(context, offer, is_initial);
+}
+
 static osf_status start(osf_context *context, const osf_signal *signal)
 {
     osw_offer offer = {.action = find_initial_action(context, signal)};
@@ -92,7 +115,7 @@ static osf_status start(osf_context *context, const osf_signal *signal)
     context->action_id = offer.action->face.id;
     OSF_TRY(osw_reset_transients(context));
     OSF_TRY(osw_test(context, offer.action->restriction, 0, &refuser));
-    return refuser ? refuse(context, OSF_EFORBIDDEN, offer.action, refuser) : osw_begin(context, &offer, true);
+    return refuser ? refuse(context, OSF_EFORBIDDEN, offer.action, refuser) : begin(context, &offer, true);
 }
 
 static osf_status fail_without_action(osf_context *context, const osf_signal *signal)
@@ -111,10 +134,31 @@ static osf_status fail_without_action(osf_context *context, const osf_signal *si
                             osf_context_entry(context)->id, wanted, count ? choices.data : "none");
 }
 
+/*
+ * Of an action whose conditions hold: whether they would for anybody, at a step that is somebody else's. Such a
+ * descriptor counts on its application to show the action only to the owner, and a person comes through none.
+ */
+static osf_status is_left_to_owner(osf_context *context, const osw_offer *offer, bool *is_left)
+{
+    const char *owner = context->caller->is_person && !offer->is_global ? offer->token->owner : NULL;
+    const osw_condition *refuser = NULL;
+
+    *is_left = false;
+    if (!owner || osf_text_equal(owner, context->caller->name) || osf_context_in_group(context, owner))
+        return context->status;
+
+    osf_disguise worn = osf_disguise_put_on(context);
+    *is_left = osf_context_note(context, osw_test_offer(context, offer, &refuser)) != OSF_OK || !refuser;
+    osf_disguise_take_off(context, worn);
+    osf_forget_refusal(context);
+    return context->status;
+}
+
 static osf_status do_action(osf_context *context, const osf_signal *signal)
 {
     const osw_action *refused = NULL;
     const osw_condition *first_refuser = NULL;
+    const char *owner = NULL;
     osw_offers offers = {0};
     osw_offer offer;
 
@@ -127,13 +171,19 @@ static osf_status do_action(osf_context *context, const osf_signal *signal)
             OSF_TRY(osw_reset_transients(context));
         }
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
-        if (!refuser)
-            return osw_begin(context, &offer, false);
-        if (!refused) {
+        if (!refuser) {
+            bool is_left;
+            OSF_TRY(is_left_to_owner(context, &offer, &is_left));
+            if (!is_left)
+                return begin(context, &offer, false);
+            owner = offer.token->owner;
+        } else if (!refused) {
             refused = offer.action;
             first_refuser = refuser;
         }
     }
+    if (owner)
+        return osf_context_fail(context, OSF_EFORBIDDEN, "that action is for %s, who owns the step", owner);
     return refused ? refuse(context, OSF_EACTION, refused, first_refuser) : fail_without_action(context, signal);
 }
 
@@ -160,10 +210,13 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     OSF_TRY(osw_reset_transients(context));
     while (osw_next_offer(context, &offers, &offer)) {
         const osw_condition *refuser;
+        bool is_left = false;
         if (osf_map_has(&listed, offer.action->key))
             continue;
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
-        if (refuser)
+        if (!refuser)
+            OSF_TRY(is_left_to_owner(context, &offer, &is_left));
+        if (refuser || is_left)
             continue;
         OSF_TRY(osf_map_put(&listed, offer.action->key, osf_null()));
         OSF_TRY(osf_array_add(actions, context->arena, &offer.action->face));

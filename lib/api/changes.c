@@ -1,4 +1,6 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
+#include "lib/approvals/access.h"
+#include "lib/approvals/form.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
@@ -22,15 +24,33 @@ static osf_status refuse_in_state(osf_context *context, const char *consequence,
                             osf_state_name(entry->state), consequence, detail);
 }
 
+static const osf_action *find_start(const osf_descriptor *descriptor, const osf_signal *signal)
+{
+    for (size_t i = 0; i < descriptor->initial_actions.count; i++) {
+        const osf_action *action = descriptor->initial_actions.items[i];
+        if (signal->name ? action->name && osf_text_equal(action->name, signal->name)
+                         : signal->id != OSF_NO_ID && action->id == signal->id)
+            return action;
+    }
+    return NULL;
+}
+
+/* A language with steps chooses the action by its conditions, and so checks the inputs itself. */
 static osf_status start(osf_context *context, const osf_command *command)
 {
+    const osf_definition *definition = context->process->definition;
+
+    if (!definition->language->steps_are_tasks && (context->caller->is_person || definition->has_forms))
+        OSF_TRY(osf_form_check(context,
+                               osf_form_of_start(definition, find_start(&definition->descriptor, &command->signal))));
     return osf_process_start(context, &command->signal);
 }
 
 static osf_status initialize(osf_workflow *workflow, const char *name, osf_signal signal, const osf_inputs *inputs,
                              osf_id *id, osf_error **err)
 {
-    osf_command command = {.verb = "initialize", .run = start, .inputs = inputs, .workflow = name, .signal = signal};
+    osf_command command = {
+        .verb = "initialize", .run = start, .inputs = inputs, .workflow = name, .signal = signal, .has_form = true};
 
     if (!name)
         return osf_fail(err, OSF_EARGUMENT, "the name of the workflow is NULL");
@@ -52,18 +72,58 @@ osf_status osf_workflow_initialize_named(osf_workflow *workflow, const char *nam
     return initialize(workflow, name, (osf_signal){.id = OSF_NO_ID, .name = action}, inputs, id, err);
 }
 
+static osf_status complete_task(osf_context *context, osf_task_record *task, const osf_signal *signal)
+{
+    const osf_definition *definition = context->process->definition;
+
+    if (context->caller->is_person || definition->has_forms) {
+        const osf_activity *at = task->activity ? osf_definition_activity(definition, task->activity) : NULL;
+        const osf_transition *transition = osf_transition_taken(definition, at, signal->name);
+        OSF_TRY(osf_form_check(context, osf_form_of_task(definition, task, transition)));
+    }
+    context->task = task;
+    context->token = osf_token_find(context, task->token);
+    return language_of(context)->complete(context, task, signal);
+}
+
+/* In a language without steps, an action may also signal a wait state, or somebody else's; a person's must not. */
+static osf_status act_by_rules(osf_context *context, const osf_signal *signal)
+{
+    const osf_definition *definition = context->process->definition;
+    osf_action_place place = osf_action_place_find(context, signal);
+    bool is_person = context->caller->is_person;
+
+    if (is_person && place.task)
+        return complete_task(context, place.task, &(osf_signal){.id = OSF_NO_ID, .name = place.transition->name});
+    if (is_person && !(place.transition && osf_waits_for_initiator(context, place.token)))
+        return osf_context_fail(context, place.transition ? OSF_EFORBIDDEN : OSF_EACTION,
+                                "%s has no task in instance %" PRId64 " with that action", context->caller->name,
+                                osf_context_entry(context)->id);
+    OSF_TRY(osf_form_check(context, place.task
+                                        ? osf_form_of_task(definition, place.task, place.transition)
+                                        : osf_form_of_step(place.token ? place.token->at : NULL, place.transition)));
+    return definition->language->signal(context, signal);
+}
+
 static osf_status act(osf_context *context, const osf_command *command)
 {
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
         return refuse_in_state(context, "no action can be done", "");
+    if (command->has_form && !language_of(context)->steps_are_tasks &&
+        (context->caller->is_person || context->process->definition->has_forms))
+        return act_by_rules(context, &command->signal);
     return language_of(context)->signal(context, &command->signal);
 }
 
 osf_status osf_workflow_do_action(osf_workflow *workflow, osf_id id, int action_id, const osf_inputs *inputs,
                                   osf_error **err)
 {
-    osf_command command = {
-        .verb = "do", .run = act, .inputs = inputs, .id = id, .signal = {.id = action_id, .is_action = true}};
+    osf_command command = {.verb = "do",
+                           .run = act,
+                           .inputs = inputs,
+                           .id = id,
+                           .signal = {.id = action_id, .is_action = true},
+                           .has_form = true};
 
     return osf_command_change(workflow, &command, err);
 }
@@ -75,7 +135,8 @@ osf_status osf_workflow_do_named_action(osf_workflow *workflow, osf_id id, const
                            .run = act,
                            .inputs = inputs,
                            .id = id,
-                           .signal = {.id = OSF_NO_ID, .name = action, .is_action = true}};
+                           .signal = {.id = OSF_NO_ID, .name = action, .is_action = true},
+                           .has_form = true};
 
     if (!action)
         return osf_fail(err, OSF_EARGUMENT, "the name of the action is NULL");
@@ -101,17 +162,20 @@ static osf_status complete(osf_context *context, const osf_command *command)
     if (state != OSF_ACTIVATED && !has_leftovers)
         return refuse_in_state(context, "no task can be completed", "");
     OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
-    context->task = task;
-    context->token = osf_token_find(context, task->token);
-    return language_of(context)->complete(context, task, &command->signal);
+    return complete_task(context, task, &command->signal);
 }
 
 osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id, const char *transition,
                                       const osf_inputs *inputs, osf_error **err)
 {
     osf_signal signal = {.id = OSF_NO_ID, .name = transition};
-    osf_command command = {
-        .verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal, .item = task_id};
+    osf_command command = {.verb = "complete",
+                           .run = complete,
+                           .inputs = inputs,
+                           .id = id,
+                           .signal = signal,
+                           .item = task_id,
+                           .has_form = true};
 
     return osf_command_change(workflow, &command, err);
 }
@@ -120,7 +184,8 @@ osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, c
                                             const osf_inputs *inputs, osf_error **err)
 {
     osf_signal signal = {.id = OSF_NO_ID, .name = transition, .at = task ? task : ""};
-    osf_command command = {.verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal};
+    osf_command command = {
+        .verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal, .has_form = true};
 
     return osf_command_change(workflow, &command, err);
 }

@@ -1,5 +1,6 @@
 #include "lib/approvals/rules.h"
 
+#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 
 #define NAMESPACE "urn:osflow"
@@ -29,6 +30,7 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules);
 
 static const rule_kind kinds[] = {
     {"allow", ON_WORKFLOW | ON_STEP, .read = read_allow, INHERITED(allowed)},
+    {"inputs", ON_WORKFLOW | ON_STEP | ON_TRANSITION, .read = osf_form_read},
 };
 
 osf_status osf_rule_fault(const osf_rule *rule, const char *format, ...)

@@ -19,6 +19,7 @@ typedef enum osf_allowance {
 /* The rules of a workflow, a step or a transition. A member is zero where its rule is not stated. */
 typedef struct osf_rules {
     unsigned allowed; /* osf_allowance bits */
+    const struct osf_form *form;
 } osf_rules;
 
 /* One rule as it is written. Rules are read after the whole graph, the workflow's first. */

@@ -124,6 +124,15 @@ void osf_error_place(osf_error *error, const char *file, int line)
     compose(error);
 }
 
+void osf_error_unplace(osf_error *error)
+{
+    if (error == &no_memory)
+        return;
+    error->file = NULL;
+    error->line = 0;
+    error->message = error->cause;
+}
+
 osf_status osf_error_add_field(osf_error *error, const char *field, const char *message)
 {
     if (error == &no_memory)

@@ -24,6 +24,9 @@ osf_status osf_error_repeat(osf_error **err, const osf_error *error);
 /* Say where the cause lies, unless the error already does. */
 void osf_error_place(osf_error *error, const char *file, int line);
 
+/* Forget that. */
+void osf_error_unplace(osf_error *error);
+
 /* Add a validator's complaint, to the message too. */
 osf_status osf_error_add_field(osf_error *error, const char *field, const char *message);
 

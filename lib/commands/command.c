@@ -1,5 +1,6 @@
 #include "lib/commands/command.h"
 
+#include "lib/approvals/access.h"
 #include "lib/basics/error.h"
 #include "lib/commands/interceptors.h"
 #include "lib/commands/receipt.h"
@@ -65,12 +66,14 @@ static osf_status take_instance(osf_context *context, const command_run *run)
             OSF_TRY(osf_process_take_id(context, &command->id));
         context->process->instance.entry.id = command->id;
         context->process->instance.entry.business_key = inputs ? inputs->business_key : NULL;
-        return OSF_OK;
+        return context->caller->is_person ? osf_access_admit(context, command) : OSF_OK;
     }
 
     bool cached = run->caches && osf_seat_recall(run->seat, command->id, context->arena, &image);
     OSF_TRY(osf_process_load(context, command->id, cached ? &image : NULL));
     context->unconfirmed = cached;
+    if (context->caller->is_person)
+        OSF_TRY(osf_access_admit(context, command));
 
     int64_t revision = osf_context_entry(context)->revision;
     if (inputs && inputs->revision && inputs->revision != revision)

@@ -19,7 +19,8 @@ struct osf_command {
     const char *workflow;     /* to make an instance of; NULL for the stored instance `id` */
     osf_id id;                /* receives that of a new instance */
     osf_signal signal;
-    int64_t item; /* the id of a task or job */
+    bool has_form; /* it checks the inputs with osf_form_check(); otherwise a person may send none */
+    int64_t item;  /* the id of a task or job */
     const void *argument;
     void *data; /* where a read puts its answer */
 };

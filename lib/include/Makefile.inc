@@ -4,6 +4,7 @@ osflowinclude_HEADERS = \
 	lib/include/osflow/base.h \
 	lib/include/osflow/call.h \
 	lib/include/osflow/configuration.h \
+	lib/include/osflow/credential.h \
 	lib/include/osflow/definition.h \
 	lib/include/osflow/diagram.h \
 	lib/include/osflow/delegation.h \

@@ -7,8 +7,11 @@
 #include "lib/kernel/language.h"
 
 typedef struct osf_caller {
-    const char *name; /* NULL for the application itself */
-    osf_array groups; /* of text */
+    const char *name;      /* NULL for the application itself */
+    osf_array groups;      /* of text */
+    bool is_person;        /* no application vouches for the request: see lib/approvals/access.h */
+    bool is_administrator; /* such a person, who sees everything */
+    bool administers;      /* in an operation for administrators only, whose inputs need no form */
 } osf_caller;
 
 /* An instance in hand. */

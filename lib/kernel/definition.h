@@ -72,6 +72,7 @@ typedef struct osf_definition {
     osf_map *parts;                /* by key: what tasks and jobs are made from */
     const void *data;              /* the language's own */
     const struct osf_rules *rules; /* or NULL */
+    bool has_forms;                /* a rule declares inputs somewhere */
     osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */

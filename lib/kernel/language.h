@@ -38,6 +38,11 @@ struct osf_language {
     /* Whether a current step serves as a task, whose assignee is its owner. */
     bool steps_are_tasks;
 
+    /* Whether a task's transitions are no choice of whoever completes it; and if they are, whether the first is meant.
+     */
+    bool tasks_take_all_ways;
+    bool first_way_is_default;
+
     /* Make the first token of a new instance, and activate it. */
     osf_status (*start)(osf_context *context, const osf_signal *signal);
 
@@ -54,6 +59,10 @@ struct osf_language {
 
     /* End a task, which the caller may do, and carry on. signal->name is its outcome. */
     osf_status (*complete)(osf_context *context, osf_task_record *task, const osf_signal *signal);
+
+    /* The inputs that the language itself declares at `activity`, for `task` unless that is NULL; or NULL. */
+    const struct osf_form *(*form)(const osf_definition *definition, const osf_activity *activity,
+                                   const osf_task_record *task);
 
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);

@@ -4,8 +4,11 @@ libcore_la_SOURCES += \
 	lib/operations/definitions.c \
 	lib/operations/deployments.c \
 	lib/operations/diagrams.c \
+	lib/operations/forms.c \
+	lib/operations/forms.h \
 	lib/operations/identities.c \
 	lib/operations/jobs.c \
+	lib/operations/offers.c \
 	lib/operations/operation.h \
 	lib/operations/parameters.c \
 	lib/operations/queries.c \

@@ -2,6 +2,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/json.h"
 #include "lib/basics/value.h"
+#include "lib/commands/request.h"
 #include "lib/operations/operation.h"
 
 static void fill_inputs(osf_request *request)
@@ -44,8 +45,23 @@ static osf_status serve(const osf_operation *operation, osf_request *request, os
     return request->reply_status;
 }
 
-osf_status osf_operation_run(const osf_operation *operation, osf_configuration *configuration, const osf_map *members,
-                             osf_arena *arena, osf_map **reply, osf_error **err)
+static osf_workflow *make_workflow(const osf_operation *operation, osf_configuration *configuration,
+                                   const osf_principal *person, const osf_map *members)
+{
+    osf_workflow *workflow = osf_workflow_new(
+        configuration, person ? person->name : osf_value_text(osf_map_get(members, osf_as_parameter.name)));
+
+    if (workflow && person) {
+        workflow->caller.is_person = true;
+        workflow->caller.is_administrator = person->role == OSF_AS_ADMINISTRATOR;
+        workflow->caller.administers = operation->access == OSF_ACCESS_ADMINISTRATOR;
+    }
+    return workflow;
+}
+
+/* `person` is NULL for the application. */
+static osf_status run(const osf_operation *operation, osf_configuration *configuration, const osf_principal *person,
+                      const osf_map *members, osf_arena *arena, osf_map **reply, osf_error **err)
 {
     *reply = NULL;
     OSF_TRY(osf_operation_check(operation, members, err));
@@ -54,7 +70,7 @@ osf_status osf_operation_run(const osf_operation *operation, osf_configuration *
 
     osf_request request = {
         .configuration = configuration,
-        .workflow = osf_workflow_new(configuration, osf_value_text(osf_map_get(members, osf_as_parameter.name))),
+        .workflow = make_workflow(operation, configuration, person, members),
         .inputs = osf_inputs_new(),
         .members = members,
         .arena = arena,
@@ -67,6 +83,71 @@ osf_status osf_operation_run(const osf_operation *operation, osf_configuration *
     if (status == OSF_OK)
         *reply = request.reply;
     return osf_error_end(err, status);
+}
+
+osf_status osf_operation_run(const osf_operation *operation, osf_configuration *configuration, const osf_map *members,
+                             osf_arena *arena, osf_map **reply, osf_error **err)
+{
+    return run(operation, configuration, NULL, members, arena, reply, err);
+}
+
+const char *osf_principal_role_name(osf_principal_role role)
+{
+    static const char *const names[] = {"user", "administrator", "application"};
+
+    return (size_t)role < OSF_COUNT(names) ? names[role] : NULL;
+}
+
+static osf_status check_person(const osf_operation *operation, const osf_principal *person, const osf_map *members,
+                               osf_error **err)
+{
+    static const osf_parameter *const vouched[] = {&osf_as_parameter, &osf_groups_parameter,
+                                                   &osf_business_key_parameter};
+
+    if (!operation || !person || !person->name || !osf_principal_role_name(person->role))
+        return osf_fail(err, OSF_EARGUMENT, "this needs an operation, and a principal with a name and a role");
+    if (operation->access == OSF_ACCESS_ADMINISTRATOR && person->role != OSF_AS_ADMINISTRATOR)
+        return osf_fail(err, OSF_EFORBIDDEN, "%s is for administrators", operation->name);
+    /* Messages find an instance by its business key, so that of a new one is not a person's to choose. */
+    for (size_t i = 0; i < OSF_COUNT(vouched); i++)
+        if (osf_operation_parameter(operation, vouched[i]->name) == vouched[i] &&
+            osf_map_get(members, vouched[i]->name).type != OSF_NULL &&
+            (vouched[i] != &osf_business_key_parameter || operation->access != OSF_ACCESS_ADMINISTRATOR))
+            return osf_fail(err, OSF_EFORBIDDEN, "only an application may send \"%s\"", vouched[i]->name);
+    return OSF_OK;
+}
+
+/* Paths, hosts and SQL are for the log. */
+static void make_discreet(const osf_operation *operation, osf_status status, osf_error **err)
+{
+    bool is_internal = status == OSF_ESTORE || status == OSF_EBUSY || status == OSF_EUNKNOWN || status == OSF_ECONFIG ||
+                       status == OSF_EDEFINITION;
+
+    if (is_internal || status == OSF_EHANDLER)
+        osf_log("osflow.engine", OSF_LOG_ERROR, "%s failed: %s", operation->name, osf_error_message(*err));
+    if (!is_internal) {
+        osf_error_unplace(*err);
+        return;
+    }
+    osf_error_free(*err);
+    *err = NULL;
+    osf_error_end(err, status);
+}
+
+osf_status osf_operation_run_as(const osf_operation *operation, osf_configuration *configuration,
+                                const osf_principal *principal, const osf_map *members, osf_arena *arena,
+                                osf_map **reply, osf_error **err)
+{
+    if (principal && principal->role == OSF_AS_APPLICATION)
+        return run(operation, configuration, NULL, members, arena, reply, err);
+    *reply = NULL;
+    osf_error_begin(err);
+    OSF_TRY(check_person(operation, principal, members, err));
+
+    osf_status status = run(operation, configuration, principal, members, arena, reply, err);
+    if (status != OSF_OK && err && principal->role == OSF_AS_USER)
+        make_discreet(operation, status, err);
+    return status;
 }
 
 osf_status osf_value_from_json(osf_arena *arena, const char *json, size_t size, osf_value *value, osf_error **err)

@@ -12,6 +12,7 @@
 /* The topics. Each ends with a row of zeroes. */
 extern const osf_operation osf_acting_operations[];
 extern const osf_operation osf_viewing_operations[];
+extern const osf_operation osf_offer_operations[];
 extern const osf_operation osf_query_operations[];
 extern const osf_operation osf_identity_operations[];
 extern const osf_operation osf_deployment_operations[];

@@ -37,6 +37,7 @@ libcore_la_SOURCES += lib/services/zone.c
 libcore_la_SOURCES += lib/services/zone.h
 libcore_la_SOURCES += \
 	lib/services/attachment.c lib/services/attachment.h \
+	lib/services/credentials.c \
 	lib/services/feed.c \
 	lib/services/history.c lib/services/history.h \
 	lib/services/task_access.c lib/services/task_access.h \

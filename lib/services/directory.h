@@ -5,6 +5,7 @@
 #include <osflow/sys/store.h>
 
 /* The kinds of rows. */
+#define OSF_KIND_CREDENTIAL "credential" /* name: "KIND:KEY"; item: the user; data: value, expires */
 #define OSF_KIND_USER "user"             /* data: email, display-name */
 #define OSF_KIND_GROUP "group"           /* no data */
 #define OSF_KIND_MEMBER "member"         /* name: the user; item: the group */

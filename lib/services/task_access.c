@@ -1,7 +1,9 @@
 #include "lib/services/task_access.h"
 
+#include "lib/approvals/access.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 
 #include <inttypes.h>
@@ -23,12 +25,12 @@ static bool has_steps(const osf_context *context)
     return context->process->definition->language->steps_are_tasks;
 }
 
-static size_t count_work(const osf_context *context)
+size_t osf_work_count(const osf_context *context)
 {
     return has_steps(context) ? context->process->instance.tokens.count : context->process->instance.tasks.count;
 }
 
-static osf_status work_at(osf_context *context, size_t index, osf_work *work)
+osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
 {
     const osf_instance *instance = &context->process->instance;
 
@@ -54,6 +56,14 @@ static osf_status work_at(osf_context *context, size_t index, osf_work *work)
 static bool is_caller(const osf_context *context, const char *name)
 {
     return name && context->caller->name && osf_text_equal(name, context->caller->name);
+}
+
+bool osf_work_can_change(const osf_context *context)
+{
+    const osf_instance *instance = &context->process->instance;
+
+    return instance->entry.state == OSF_ACTIVATED ||
+           (instance->entry.state == OSF_COMPLETED && instance->tasks.count > 0);
 }
 
 bool osf_work_is_assigned(const osf_context *context, osf_work work)
@@ -118,18 +128,18 @@ static osf_status fail_to_find(osf_context *context, const osf_command *command)
         osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no open task \"%s\"", id, command->signal.at);
     else
         osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has %s", id,
-                         count_work(context) ? "several open tasks; say which" : "no open task");
+                         osf_work_count(context) ? "several open tasks; say which" : "no open task");
     return context->status;
 }
 
 osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
 {
-    bool is_ambiguous = !command->item && !command->signal.at && count_work(context) > 1;
+    bool is_ambiguous = !command->item && !command->signal.at && osf_work_count(context) > 1;
     const osf_task_record *refused = NULL;
     osf_status refusal = OSF_OK;
 
-    for (size_t i = 0; !is_ambiguous && i < count_work(context); i++) {
-        OSF_TRY(work_at(context, i, work));
+    for (size_t i = 0; !is_ambiguous && i < osf_work_count(context); i++) {
+        OSF_TRY(osf_work_at(context, i, work));
         if (!is_meant(command, work->task))
             continue;
 
@@ -144,14 +154,53 @@ osf_status osf_work_choose(osf_context *context, const osf_command *command, osf
     return refused ? refuse(context, command, refused, refusal) : fail_to_find(context, command);
 }
 
+/* The caller's name is tried everywhere first, since groups may have to be fetched. */
 static osf_status has_open_work(osf_context *context, bool *found)
 {
-    for (size_t i = 0; !*found && i < count_work(context); i++) {
-        osf_work work;
-        OSF_TRY(work_at(context, i, &work));
-        *found = osf_work_is_assigned(context, work) || osf_work_is_offered(context, work);
-    }
+    const osf_instance *instance = &context->process->instance;
+
+    OSF_EACH (const osf_task_record, task, instance->tasks)
+        *found |= is_caller(context, task->assignee);
+    OSF_EACH (const osf_token, token, instance->tokens)
+        *found |= is_caller(context, token->owner);
+    OSF_EACH (const osf_task_record, task, instance->tasks)
+        *found = *found || osf_task_is_offered(context, task);
+    OSF_EACH (const osf_token, token, instance->tokens)
+        *found = *found || osf_context_in_group(context, token->owner);
     return context->status;
+}
+
+/* False if the definition's conditions fail, which then tells an outsider nothing. */
+static bool list_actions(osf_context *context, osf_array *actions)
+{
+    osf_status status = osf_context_note(context, context->process->definition->language->actions(context, actions));
+
+    osf_forget_refusal(context);
+    return status == OSF_OK;
+}
+
+static bool list_strangers_actions(osf_context *context, osf_array *actions)
+{
+    osf_disguise worn = osf_disguise_put_on(context);
+    bool is_listed = list_actions(context, actions);
+
+    osf_disguise_take_off(context, worn);
+    return is_listed;
+}
+
+/* An action that the conditions leave to anybody would open the instance to everybody, so it lets no person in. */
+static osf_status is_wanted_by_conditions(osf_context *context, bool *found)
+{
+    osf_array own = {0};
+    osf_array anybodys = {0};
+
+    if (*found || !has_steps(context) || osf_state_is_final(osf_context_entry(context)->state) ||
+        !list_actions(context, &own) ||
+        (own.count > 0 && context->caller->is_person && !list_strangers_actions(context, &anybodys)))
+        return context->status;
+    OSF_EACH (const osf_action, action, own)
+        *found |= !action->automatic && !includes(&anybodys, (osf_actions){1, (const osf_action *const[]){action}});
+    return OSF_OK;
 }
 
 static osf_status is_in_history(osf_context *context, bool *found)
@@ -165,13 +214,21 @@ static osf_status is_in_history(osf_context *context, bool *found)
     return OSF_OK;
 }
 
+osf_status osf_takes_part(osf_context *context, bool *found)
+{
+    *found = !context->caller->name || is_caller(context, osf_context_entry(context)->initiator);
+    OSF_TRY(has_open_work(context, found));
+    OSF_TRY(is_wanted_by_conditions(context, found));
+    return is_in_history(context, found);
+}
+
 osf_status osf_require_participant(osf_context *context)
 {
     const osf_entry *entry = osf_context_entry(context);
-    bool found = !context->caller->name || is_caller(context, entry->initiator);
+    bool found = context->caller->is_person; /* who has been admitted */
 
-    OSF_TRY(has_open_work(context, &found));
-    OSF_TRY(is_in_history(context, &found));
+    if (!found)
+        OSF_TRY(osf_takes_part(context, &found));
     if (found)
         return OSF_OK;
     return osf_context_fail(context, OSF_EFORBIDDEN, "%s takes no part in instance %" PRId64, context->caller->name,

@@ -24,6 +24,18 @@ osf_status osf_work_choose(osf_context *context, const osf_command *command, osf
 bool osf_work_is_assigned(const osf_context *context, osf_work work);
 bool osf_work_is_offered(osf_context *context, osf_work work);
 
+/* The open tasks, or the current steps that serve as such; and whether the instance's state lets them change. */
+size_t osf_work_count(const osf_context *context);
+osf_status osf_work_at(osf_context *context, size_t index, osf_work *work);
+bool osf_work_can_change(const osf_context *context);
+
+/* The rules of claiming and releasing. */
+osf_status osf_work_may_claim(osf_context *context, osf_work work);
+osf_status osf_work_may_release(osf_context *context, osf_work work);
+
+/* Whether the caller started the instance, is waited for in it, or is in its history. The cheapest tests come first. */
+osf_status osf_takes_part(osf_context *context, bool *found);
+
 /* Fail with OSF_EFORBIDDEN unless the caller takes part in the instance. */
 osf_status osf_require_participant(osf_context *context);
 

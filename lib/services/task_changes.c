@@ -10,7 +10,7 @@
 
 static const osf_time LAST_DUE_DATE = 253402300799999;
 
-static osf_status may_claim(osf_context *context, osf_work work)
+osf_status osf_work_may_claim(osf_context *context, osf_work work)
 {
     if (osf_work_is_assigned(context, work))
         return OSF_OK;
@@ -18,20 +18,22 @@ static osf_status may_claim(osf_context *context, osf_work work)
         return OSF_EFORBIDDEN;
     if (work.step && osf_context_in_group(context, work.step->owner))
         return OSF_OK;
-    return work.task->assignee ? OSF_ECONFLICT : OSF_OK;
+    if (work.task->assignee)
+        return OSF_ECONFLICT;
+    /* An applicant who may cancel at a step must not get its owner's rights by that. */
+    return work.step && context->caller->is_person ? OSF_EFORBIDDEN : OSF_OK;
 }
 
 static osf_status may_change(osf_context *context, osf_work work)
 {
-    return osf_work_is_assigned(context, work) ? OSF_OK : OSF_EFORBIDDEN;
+    return osf_work_is_assigned(context, work) || context->caller->administers ? OSF_OK : OSF_EFORBIDDEN;
 }
 
 static osf_status choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
 {
     const osf_entry *entry = osf_context_entry(context);
-    bool has_leftovers = entry->state == OSF_COMPLETED && context->process->instance.tasks.count > 0;
 
-    if (entry->state == OSF_ACTIVATED || has_leftovers)
+    if (osf_work_can_change(context))
         return osf_work_choose(context, command, rule, work);
     osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so its tasks cannot change", entry->id,
                      osf_state_name(entry->state));
@@ -77,7 +79,7 @@ static osf_status claim(osf_context *context, const osf_command *command)
 
     if (!context->caller->name)
         return osf_context_fail(context, OSF_EARGUMENT, "a claim needs a caller; the application assigns instead");
-    OSF_TRY(choose(context, command, may_claim, &work));
+    OSF_TRY(choose(context, command, osf_work_may_claim, &work));
     return give(context, command, work, context->caller->name);
 }
 
@@ -88,13 +90,19 @@ osf_status osf_workflow_claim_task(osf_workflow *workflow, osf_task_ref task, co
     return osf_command_change(workflow, &command, err);
 }
 
-/* A step has no list of candidates, so only the caller can be tried. */
+/* A step has no list of candidates, so only the caller can be tried; and no person could claim it again. */
 static bool can_be_claimed(osf_context *context, osf_work work)
 {
     if (work.step)
-        return osf_work_is_offered(context, work);
+        return !context->caller->is_person && osf_work_is_offered(context, work);
     return (work.task->users.type == OSF_LIST && work.task->users.as.list->count > 0) ||
            (work.task->groups.type == OSF_LIST && work.task->groups.as.list->count > 0);
+}
+
+osf_status osf_work_may_release(osf_context *context, osf_work work)
+{
+    OSF_TRY(may_change(context, work));
+    return can_be_claimed(context, work) ? OSF_OK : OSF_EACTION;
 }
 
 static osf_status release(osf_context *context, const osf_command *command)

@@ -88,6 +88,28 @@ OSF_API osf_status osf_operation_check(const osf_operation *operation, const osf
 OSF_API osf_status osf_operation_run(const osf_operation *operation, osf_configuration *configuration,
                                      const osf_map *members, osf_arena *arena, osf_map **reply, osf_error **err);
 
+typedef enum osf_principal_role { OSF_AS_USER, OSF_AS_ADMINISTRATOR, OSF_AS_APPLICATION } osf_principal_role;
+
+/** Who has signed in to a server. */
+typedef struct osf_principal {
+    const char *name; /**< the caller, unless it is an application */
+    osf_principal_role role;
+} osf_principal;
+
+/** "user", "administrator" or "application"; NULL for anything else. */
+OSF_API const char *osf_principal_role_name(osf_principal_role role);
+
+/**
+ * As osf_operation_run(), for somebody who is not trusted; docs/access.md has the rules. An application is trusted as
+ * in osf_call(). Anybody else is the caller, with the groups that the directory gives, and gets:
+ * - OSF_EFORBIDDEN for "as", "groups" or an operation beyond their role;
+ * - OSF_ENOTFOUND, unless they are an administrator, for an instance that they take no part in;
+ * - OSF_EINPUT for an input that the definition does not declare there.
+ */
+OSF_API osf_status osf_operation_run_as(const osf_operation *operation, osf_configuration *configuration,
+                                        const osf_principal *principal, const osf_map *members, osf_arena *arena,
+                                        osf_map **reply, osf_error **err);
+
 /**
  * Read JSON into `arena`. What JSON lacks is an object with one member: {"$time":"2027-01-04T09:30:00Z"},
  * {"$bytes":"00ff"}, {"$double":"NaN"}, and {"$map":{...}} around a map that would be mistaken for one of these.

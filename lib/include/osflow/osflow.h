@@ -6,6 +6,7 @@
 #include <osflow/base.h>
 #include <osflow/call.h>
 #include <osflow/configuration.h>
+#include <osflow/credential.h>
 #include <osflow/definition.h>
 #include <osflow/delegation.h>
 #include <osflow/deployment.h>
