@@ -91,11 +91,14 @@
                   context.getCaller() != null && !context.getCaller().equals(propertySet.getString("applicant"))
                 ]]></arg>
               </condition>
-              <condition type="beanshell" name="only the manager">
-                <arg name="script">
-                  !propertySet.exists("manager") || context.getCaller().equals(currentSteps.get(0).getOwner())
-                </arg>
-              </condition>
+              <conditions type="OR">
+                <condition type="class" name="only the manager">
+                  <arg name="class.name">com.opensymphony.workflow.util.AllowOwnerOnlyCondition</arg>
+                </condition>
+                <condition type="beanshell" name="no manager is named">
+                  <arg name="script">!propertySet.exists("manager")</arg>
+                </condition>
+              </conditions>
             </conditions>
           </restrict-to>
           <results>
@@ -119,11 +122,14 @@
                   context.getCaller() != null && !context.getCaller().equals(propertySet.getString("applicant"))
                 ]]></arg>
               </condition>
-              <condition type="beanshell" name="only the manager">
-                <arg name="script">
-                  !propertySet.exists("manager") || context.getCaller().equals(currentSteps.get(0).getOwner())
-                </arg>
-              </condition>
+              <conditions type="OR">
+                <condition type="class" name="only the manager">
+                  <arg name="class.name">com.opensymphony.workflow.util.AllowOwnerOnlyCondition</arg>
+                </condition>
+                <condition type="beanshell" name="no manager is named">
+                  <arg name="script">!propertySet.exists("manager")</arg>
+                </condition>
+              </conditions>
             </conditions>
           </restrict-to>
           <results>

@@ -143,8 +143,6 @@ osf_action_place osf_action_place_find(osf_context *context, const osf_signal *s
 
 bool osf_waits_for_initiator(const osf_context *context, const osf_token *token)
 {
-    const char *initiator = osf_context_entry(context)->initiator;
-
-    return initiator && context->caller->name && osf_text_equal(initiator, context->caller->name) &&
-           osf_text_equal(token->at->behaviour->kind, "start-state") && !has_task(context, token);
+    return osf_caller_is_initiator(context) && osf_text_equal(token->at->behaviour->kind, "start-state") &&
+           !has_task(context, token);
 }

@@ -58,6 +58,11 @@ static bool is_caller(const osf_context *context, const char *name)
     return name && context->caller->name && osf_text_equal(name, context->caller->name);
 }
 
+bool osf_caller_is_initiator(const osf_context *context)
+{
+    return is_caller(context, osf_context_entry(context)->initiator);
+}
+
 bool osf_work_can_change(const osf_context *context)
 {
     const osf_instance *instance = &context->process->instance;
@@ -216,7 +221,7 @@ static osf_status is_in_history(osf_context *context, bool *found)
 
 osf_status osf_takes_part(osf_context *context, bool *found)
 {
-    *found = !context->caller->name || is_caller(context, osf_context_entry(context)->initiator);
+    *found = !context->caller->name || osf_caller_is_initiator(context);
     OSF_TRY(has_open_work(context, found));
     OSF_TRY(is_wanted_by_conditions(context, found));
     return is_in_history(context, found);

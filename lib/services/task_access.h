@@ -21,6 +21,7 @@ osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref 
 /* The work that `command` means and `rule`, which may be NULL, allows. Its verb words the refusal. */
 osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work);
 
+bool osf_caller_is_initiator(const osf_context *context);
 bool osf_work_is_assigned(const osf_context *context, osf_work work);
 bool osf_work_is_offered(osf_context *context, osf_work work);
 

@@ -10,17 +10,19 @@
 
 static const osf_time LAST_DUE_DATE = 253402300799999;
 
+/* A person who has some action at a step, as an applicant may cancel, must not get its owner's rights by that. */
 osf_status osf_work_may_claim(osf_context *context, osf_work work)
 {
     if (osf_work_is_assigned(context, work))
         return OSF_OK;
     if (!osf_work_is_offered(context, work))
         return OSF_EFORBIDDEN;
+    if (work.step && context->caller->is_person && osf_caller_is_initiator(context))
+        return OSF_EFORBIDDEN;
     if (work.step && osf_context_in_group(context, work.step->owner))
         return OSF_OK;
     if (work.task->assignee)
         return OSF_ECONFLICT;
-    /* An applicant who may cancel at a step must not get its owner's rights by that. */
     return work.step && context->caller->is_person ? OSF_EFORBIDDEN : OSF_OK;
 }
 
