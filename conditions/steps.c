@@ -37,7 +37,12 @@ osf_status osf_status_condition(osf_context *context, const osf_map *args, void 
 
 osf_status osf_owner_condition(osf_context *context, const osf_map *args, void *data, bool *passed)
 {
-    *passed = some_step_has(context, args, offsetof(osf_step, owner), osf_context_caller(context));
+    long step_id = step_meant(osf_context_argument(context, args, "stepId"));
+    const osf_step *step;
+
+    *passed = false;
+    for (size_t i = 0; !*passed && (step = osf_context_current_step(context, i)); i++)
+        *passed = (step_id == ANY_STEP || step_id == step->step_id) && osf_context_owns(context, step);
     return OSF_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "lib/approvals/access.h"
 #include "lib/approvals/form.h"
 #include "lib/basics/text.h"
+#include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 
 #include <inttypes.h>
@@ -144,7 +145,8 @@ static osf_status is_left_to_owner(osf_context *context, const osw_offer *offer,
     const osw_condition *refuser = NULL;
 
     *is_left = false;
-    if (!owner || osf_text_equal(owner, context->caller->name) || osf_context_in_group(context, owner))
+    if (!owner || osf_context_owns(context, &(osf_step){.id = offer->token->id, .owner = owner}) ||
+        osf_context_in_group(context, owner))
         return context->status;
 
     osf_disguise worn = osf_disguise_put_on(context);
@@ -152,6 +154,15 @@ static osf_status is_left_to_owner(osf_context *context, const osw_offer *offer,
     osf_disguise_take_off(context, worn);
     osf_forget_refusal(context);
     return context->status;
+}
+
+/* A delegate is the step's owner, which a script may test, but only gives an opinion. */
+static bool is_lent_to_caller(const osf_context *context, const osw_offer *offer)
+{
+    const osf_token *step = offer->token;
+
+    return step && step->delegator && step->owner && context->caller->name &&
+           osf_text_equal(step->owner, context->caller->name);
 }
 
 static osf_status do_action(osf_context *context, const osf_signal *signal)
@@ -170,6 +181,10 @@ static osf_status do_action(osf_context *context, const osf_signal *signal)
             context->action_id = offer.action->face.id;
             OSF_TRY(osw_reset_transients(context));
         }
+        if (is_lent_to_caller(context, &offer))
+            return osf_task_refuse_delegated(context, &(osf_task_record){.id = offer.token->id,
+                                                                         .assignee = offer.token->owner,
+                                                                         .delegator = offer.token->delegator});
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
         if (!refuser) {
             bool is_left;
@@ -211,7 +226,7 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     while (osw_next_offer(context, &offers, &offer)) {
         const osw_condition *refuser;
         bool is_left = false;
-        if (osf_map_has(&listed, offer.action->key))
+        if (osf_map_has(&listed, offer.action->key) || is_lent_to_caller(context, &offer))
             continue;
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
         if (!refuser)

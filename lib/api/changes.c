@@ -195,6 +195,8 @@ static osf_status check_may_fire(osf_context *context, const osf_job_record *job
 {
     const osf_token *token = osf_token_find(context, job->token);
 
+    if (context->caller->name && job->flags & OSF_JOB_OVERDUE)
+        return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can remind or escalate ahead of time");
     if (!context->caller->name || !token || !osf_text_equal(job->kind, OSF_JOB_TIMER))
         return OSF_OK;
     OSF_EACH (osf_task_record, task, context->process->instance.tasks)

@@ -1,11 +1,24 @@
 libcore_la_SOURCES += \
+	lib/approvals/absences.c \
 	lib/approvals/access.c \
 	lib/approvals/access.h \
+	lib/approvals/arrivals.c \
+	lib/approvals/arrivals.h \
+	lib/approvals/copies.c \
+	lib/approvals/copies.h \
 	lib/approvals/form.c \
 	lib/approvals/form.h \
 	lib/approvals/form_check.c \
 	lib/approvals/form_read.c \
+	lib/approvals/handover.c \
+	lib/approvals/handover.h \
+	lib/approvals/notices.c \
+	lib/approvals/notices.h \
 	lib/approvals/offers.c \
 	lib/approvals/offers.h \
+	lib/approvals/overdue.c \
+	lib/approvals/overdue.h \
+	lib/approvals/substitutes.c \
+	lib/approvals/substitutes.h \
 	lib/approvals/rules.c \
 	lib/approvals/rules.h

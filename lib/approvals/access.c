@@ -11,11 +11,12 @@
 osf_disguise osf_disguise_put_on(osf_context *context)
 {
     static const osf_caller stranger = {.name = "(anybody)"};
-    osf_disguise worn = {context->caller, context->known_groups, context->knows_groups};
+    osf_disguise worn = {context->caller, context->known_groups, context->knows_groups, context->standing};
 
     context->caller = &stranger;
     context->known_groups = (osf_array){0};
     context->knows_groups = true;
+    context->standing = (osf_standing){.is_known = true};
     return worn;
 }
 
@@ -24,6 +25,7 @@ void osf_disguise_take_off(osf_context *context, osf_disguise worn)
     context->caller = worn.caller;
     context->known_groups = worn.groups;
     context->knows_groups = worn.knows_groups;
+    context->standing = worn.standing;
 }
 
 static void forget_failure(osf_context *context)

@@ -15,6 +15,7 @@ typedef struct osf_disguise {
     const osf_caller *caller;
     osf_array groups;
     bool knows_groups;
+    osf_standing standing;
 } osf_disguise;
 
 osf_disguise osf_disguise_put_on(osf_context *context);

@@ -1,6 +1,9 @@
 #include "lib/approvals/offers.h"
 
 #include "lib/approvals/access.h"
+#include "lib/approvals/copies.h"
+#include "lib/approvals/handover.h"
+#include "lib/approvals/overdue.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 
@@ -18,7 +21,7 @@ typedef struct offer_kind {
 
 static osf_status may_take(osf_context *context, osf_work work)
 {
-    return osf_work_is_assigned(context, work) ? OSF_EACTION : osf_work_may_claim(context, work);
+    return osf_work_is_own(context, work) ? OSF_EACTION : osf_work_may_claim(context, work);
 }
 
 static osf_status may_remark(osf_context *context)
@@ -33,6 +36,14 @@ static osf_status may_remark(osf_context *context)
 static const offer_kind kinds[] = {
     {"claim", {"Claim", "认领"}, .on_work = may_take},
     {"release", {"Release", "退回待领"}, .on_work = osf_work_may_release},
+
+    {"transfer", {"Transfer", "转办"}, .on_work = osf_may_transfer},
+    {"delegate", {"Ask for an opinion", "委派"}, .on_work = osf_may_delegate},
+    {"resolve", {"Give my opinion", "提交意见"}, .on_work = osf_may_resolve},
+    {"take-back", {"Take back", "收回委派"}, .on_work = osf_may_take_back},
+    {"remind", {"Remind", "催办"}, .on_instance = osf_may_remind},
+    {"cc", {"Send a copy", "抄送"}, .on_instance = osf_may_copy},
+    {"mark-read", {"Mark as read", "标为已读"}, .on_instance = osf_may_mark_read},
 
     {"comment", {"Comment", "评论"}, .on_instance = may_remark},
     {"attach", {"Attach a file", "上传附件"}, .on_instance = may_remark},

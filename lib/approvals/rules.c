@@ -1,6 +1,8 @@
 #include "lib/approvals/rules.h"
 
+#include "lib/approvals/copies.h"
 #include "lib/approvals/form.h"
+#include "lib/approvals/overdue.h"
 #include "lib/basics/text.h"
 
 #define NAMESPACE "urn:osflow"
@@ -31,6 +33,12 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules);
 static const rule_kind kinds[] = {
     {"allow", ON_WORKFLOW | ON_STEP, .read = read_allow, INHERITED(allowed)},
     {"inputs", ON_WORKFLOW | ON_STEP | ON_TRANSITION, .read = osf_form_read},
+    {"cc", ON_STEP, .read = osf_read_cc},
+    {"due", ON_STEP, .read = osf_read_due},
+    {"remind-every", ON_STEP, .read = osf_read_remind_every},
+    {"remind-times", ON_STEP, .read = osf_read_remind_times, .check = osf_check_reminding},
+    {"escalate-after", ON_STEP, .read = osf_read_escalate_after, .check = osf_check_escalation},
+    {"escalate-to", ON_STEP, .read = osf_read_escalate_to, .check = osf_check_escalation},
 };
 
 osf_status osf_rule_fault(const osf_rule *rule, const char *format, ...)

@@ -16,10 +16,21 @@ typedef enum osf_allowance {
     OSF_ALLOW_CC = 1 << 7,
 } osf_allowance;
 
+/* All but the last two give durations. */
+typedef struct osf_overdue_rules {
+    const osf_formula *due;
+    const osf_formula *remind_every;
+    const osf_formula *escalate_after;
+    const osf_formula *escalate_to;
+    int64_t remind_times;
+} osf_overdue_rules;
+
 /* The rules of a workflow, a step or a transition. A member is zero where its rule is not stated. */
 typedef struct osf_rules {
     unsigned allowed; /* osf_allowance bits */
     const struct osf_form *form;
+    const osf_formula *cc;
+    osf_overdue_rules overdue;
 } osf_rules;
 
 /* One rule as it is written. Rules are read after the whole graph, the workflow's first. */

@@ -43,8 +43,7 @@ osf_status osf_due_read(osf_reading *reading, const osf_scope *scope, const osf_
                 : OSF_OK;
 }
 
-/* Move *time to the time that `formula` gives, or on by its duration. */
-static osf_status advance(osf_context *context, const osf_formula *formula, osf_time *time)
+osf_status osf_time_advance(osf_context *context, const osf_formula *formula, osf_time *time)
 {
     osf_value value;
 
@@ -69,8 +68,8 @@ static osf_status advance(osf_context *context, const osf_formula *formula, osf_
 
 static osf_status work_out_from(osf_context *context, const osf_due *due, osf_time *time)
 {
-    OSF_TRY(advance(context, due->base, time));
-    return advance(context, due->offset, time);
+    OSF_TRY(osf_time_advance(context, due->base, time));
+    return osf_time_advance(context, due->offset, time);
 }
 
 osf_status osf_due_work_out(osf_context *context, const osf_due *due, osf_time *time)

@@ -15,6 +15,9 @@ typedef struct osf_due {
 osf_status osf_due_read(osf_reading *reading, const osf_scope *scope, const osf_xml *element, const char *name,
                         const osf_due **read);
 
+/* Move *time to the time that `formula` gives, or on by its duration. A NULL formula leaves it. */
+osf_status osf_time_advance(osf_context *context, const osf_formula *formula, osf_time *time);
+
 /* 0 for a NULL `due`. */
 osf_status osf_due_work_out(osf_context *context, const osf_due *due, osf_time *time);
 

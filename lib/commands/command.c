@@ -1,6 +1,8 @@
 #include "lib/commands/command.h"
 
 #include "lib/approvals/access.h"
+#include "lib/approvals/arrivals.h"
+#include "lib/approvals/substitutes.h"
 #include "lib/basics/error.h"
 #include "lib/commands/interceptors.h"
 #include "lib/commands/receipt.h"
@@ -31,6 +33,7 @@ typedef struct command_run {
     bool changes;
     bool caches;
     bool had_effects; /* in any attempt */
+    bool stands_in;   /* for absent people, since the caller was refused as themselves */
     osf_receipt *receipt;
     const struct command_run *outer; /* the command whose handler made this call */
 } command_run;
@@ -117,6 +120,8 @@ static osf_status commit(osf_context *context, const command_run *run)
     if (!changes)
         return OSF_ENOMEM;
     OSF_TRY(osf_journal_close(context));
+    if (run->stands_in && context->standing.last)
+        OSF_TRY(osf_standing_record(context));
     for (size_t i = 0; i < count; i++) {
         osf_process *process = context->processes.items[i];
         OSF_TRY(seal(context, process));
@@ -149,6 +154,8 @@ static osf_status execute(osf_context *context, const command_run *run)
     OSF_TRY(run->command->run(context, run->command));
     OSF_TRY(context->status);
     OSF_TRY(osf_agenda_drain(context));
+    if (run->changes && context->arrivals.count > 0)
+        OSF_TRY(osf_arrivals_settle(context));
     return run->changes ? commit(context, run) : OSF_OK;
 }
 
@@ -212,7 +219,15 @@ static void announce(command_run *run, const osf_context *context)
     osf_events_deliver(context->engine, &context->events);
 }
 
-/* Run once. *again says whether it lost a race and can safely run anew. */
+static bool should_stand_in(osf_context *context)
+{
+    bool is_refused =
+        context->status == OSF_EFORBIDDEN || context->status == OSF_EACTION || context->status == OSF_ENOTFOUND;
+
+    return is_refused && !context->has_deeds && osf_may_stand_in(context);
+}
+
+/* Run once. *again says whether it lost a race, or needs a substitute's rights, and can safely run anew. */
 static osf_status attempt(command_run *run, void *result, bool *again, osf_error **error)
 {
     int64_t stack_memory[STACK_MEMORY / sizeof(int64_t)];
@@ -223,6 +238,7 @@ static osf_status attempt(command_run *run, void *result, bool *again, osf_error
         .engine = engine,
         .store = run->store,
         .caller = &run->workflow->caller,
+        .standing.applies = run->stands_in,
         .now = engine->clock(engine->clock_data),
         .changes = run->changes,
         .is_joined = run->workflow->joined != NULL,
@@ -233,6 +249,8 @@ static osf_status attempt(command_run *run, void *result, bool *again, osf_error
     osf_arena_init(&arena, stack_memory, sizeof stack_memory);
     if (execute_within_budget(&context, run) != OSF_OK && context.unconfirmed)
         confirm_failure(&context);
+    *again = context.standing.is_wanted && should_stand_in(&context);
+    run->stands_in |= *again;
     if (context.status != OSF_OK)
         osf_seat_forget(run->seat);
     OSF_EACH (const osf_process, process, context.processes)
@@ -245,7 +263,7 @@ static osf_status attempt(command_run *run, void *result, bool *again, osf_error
         osf_definition_release(process->definition);
     osf_arena_release(&arena);
     run->had_effects |= context.has_effects;
-    *again = context.lost_race && !context.has_effects;
+    *again |= context.lost_race && !context.has_effects;
     *error = context.error;
     return context.status;
 }

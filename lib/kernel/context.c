@@ -131,7 +131,7 @@ osf_status osf_context_allow_effects(osf_context *context, unsigned flags)
         return osf_context_note(context, OSF_EBUSY);
     }
     OSF_TRY(osf_context_confirm(context));
-    context->has_effects = true;
+    context->has_effects = context->has_deeds = true;
     return OSF_OK;
 }
 
@@ -162,7 +162,11 @@ osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, 
     *result = kind == OSF_CONDITION ? osf_bool(false) : osf_null();
     if (!handler)
         return osf_context_lack(context, slot, kind, line);
+
+    bool had_deeds = context->has_deeds;
     OSF_TRY(osf_context_allow_effects(context, handler->flags));
+    if (kind == OSF_CONDITION || kind == OSF_REGISTER)
+        context->has_deeds = had_deeds;
 
     osf_status status = invoke(context, handler, kind, args, result);
     if (status == OSF_OK && context->status == OSF_OK)

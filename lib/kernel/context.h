@@ -52,6 +52,15 @@ typedef struct osf_agenda {
     int nested;
 } osf_agenda;
 
+/* For whom the caller stands in: see lib/approvals/substitutes.h. */
+typedef struct osf_standing {
+    bool is_wanted; /* the caller has met somebody else's work */
+    bool applies;   /* this is the attempt after that */
+    bool is_known;
+    osf_array periods; /* of osf_substitute, once known */
+    const char *last;  /* the user whom the caller last stood in for, or NULL */
+} osf_standing;
+
 struct osf_context {
     osf_arena *arena;
     osf_engine *engine;
@@ -60,6 +69,7 @@ struct osf_context {
     osf_time now;
     osf_array known_groups; /* of text: the caller's, from the identity provider or the store */
     bool knows_groups;
+    osf_standing standing;
 
     osf_array processes;   /* of osf_process: all that the command has in hand, its own first */
     osf_process *process;  /* the one being worked on */
@@ -67,9 +77,10 @@ struct osf_context {
     osf_task_record *task; /* likewise */
     osf_directions directions;
     osf_agenda agenda;
-    osf_array events; /* of osf_event, if anybody listens */
-    bool changes;     /* the command is to be committed */
-    bool is_joined;   /* to the application's transaction */
+    osf_array arrivals; /* see lib/approvals/arrivals.h */
+    osf_array events;   /* of osf_event, if anybody listens */
+    bool changes;       /* the command is to be committed */
+    bool is_joined;     /* to the application's transaction */
 
     const osf_map *inputs; /* as the caller gave them */
     osf_transients transients;
@@ -86,6 +97,7 @@ struct osf_context {
     bool lost_race;        /* the failure is that it was outdated */
     bool lacks_handler;    /* the failure is that one is not registered, which no definition may pass over */
     bool has_effects;      /* a handler has run that is not repeatable */
+    bool has_deeds;        /* and that is no condition or register, which only answer */
 
     /* Set for a job with no lease, which another process may be running too. It stops before any such handler. */
     bool *wants_lease;

@@ -2,10 +2,10 @@
 
 osf_status osf_event_add(osf_context *context, osf_event_kind kind, const void *subject)
 {
-    static const char *const names[] = {"started", "entered",      "left",      "completed",
-                                        "killed",  "task-created", "task-ended"};
+    static const char *const names[] = {"started",      "entered",    "left",     "completed", "killed",
+                                        "task-created", "task-ended", "reminded", "escalated"};
     bool is_of_step = kind == OSF_EVENT_ENTERED || kind == OSF_EVENT_LEFT;
-    bool is_of_task = kind == OSF_EVENT_TASK_CREATED || kind == OSF_EVENT_TASK_ENDED;
+    bool is_of_task = kind >= OSF_EVENT_TASK_CREATED && kind <= OSF_EVENT_ESCALATED;
 
     if (!osf_has_listeners(context))
         return OSF_OK;

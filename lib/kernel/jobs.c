@@ -1,5 +1,6 @@
 #include "lib/kernel/jobs.h"
 
+#include "lib/approvals/overdue.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/tokens.h"
@@ -103,6 +104,8 @@ osf_status osf_job_run(osf_context *context, osf_job_record *job)
     const osf_language *language = context->process->definition->language;
 
     osf_job_remove(context, job);
+    if (job->flags & OSF_JOB_OVERDUE)
+        return osf_overdue_run(context, job);
     context->token = osf_token_find(context, job->token);
     if (job->flags & OSF_JOB_SIGNALS)
         return context->token ? osf_schedule_signal(context, context->token, &plain) : OSF_OK;

@@ -135,6 +135,9 @@ static bool is_whole(const osf_instance *instance, osf_id id)
     OSF_EACH (const osf_job_record, job, instance->jobs)
         if (!job->kind || !is_count(job->attempts))
             return false;
+    OSF_EACH (const osf_copy_record, copy, instance->copies)
+        if (!copy->recipient)
+            return false;
     OSF_EACH (const osf_history_row, row, instance->recalled)
         if (!row->activity || !is_count(row->sequence))
             return false;

@@ -1,5 +1,7 @@
 #include "lib/kernel/tasks.h"
 
+#include "lib/approvals/arrivals.h"
+#include "lib/approvals/substitutes.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/events.h"
@@ -23,6 +25,7 @@ static void fill_view(osf_task *view, const osf_instance *instance, const osf_ta
         .priority = task->priority,
         .started = task->started,
         .due = task->due,
+        .delegator = task->delegator,
     };
 }
 
@@ -58,6 +61,8 @@ osf_status osf_task_add_quietly(osf_context *context, const osf_token *token, co
     (*task)->activity = token->activity;
     (*task)->started = context->now;
     OSF_TRY(osf_task_assign(context, *task, draft->assignee));
+    if (token->at->rules)
+        OSF_TRY(osf_arrival_note(context, token, *task));
     return osf_array_add(&instance->tasks, context->arena, *task);
 }
 
@@ -96,6 +101,7 @@ osf_status osf_task_assign(osf_context *context, osf_task_record *task, const ch
 {
     OSF_TRY(osf_context_check_name(context, "the assignee of a task", assignee));
     OSF_TRY(osf_arena_keep(context->arena, assignee && *assignee ? assignee : NULL, &task->assignee));
+    task->delegator = NULL;
     if (!task->swimlane)
         return OSF_OK;
 
@@ -148,7 +154,7 @@ static osf_status close_task(osf_context *context, osf_task_record *task, osf_en
         .name = task->name,
         .action = ending.action,
         .status = ending.status,
-        .owner = task->assignee,
+        .owner = task->delegator ? task->delegator : task->assignee,
         .caller = ending.caller,
         .started = task->started,
         .due = task->due,
@@ -179,9 +185,23 @@ bool osf_task_is_offered(osf_context *context, const osf_task_record *task)
 
 bool osf_task_may_complete(osf_context *context, const osf_task_record *task)
 {
-    const char *caller = context->caller->name;
+    if (!context->caller->name)
+        return true;
+    if (task->assignee)
+        return !task->delegator && osf_acts_as(context, task, task->assignee);
+    if (osf_task_is_offered(context, task))
+        return true;
+    for (size_t i = 0; task->users.type == OSF_LIST && i < task->users.as.list->count; i++)
+        if (osf_stands_in(context, task, task->users.as.list->items[i].as.text.data))
+            return true;
+    return false;
+}
 
-    return !caller || (task->assignee ? osf_text_equal(task->assignee, caller) : osf_task_is_offered(context, task));
+osf_status osf_task_refuse_delegated(osf_context *context, const osf_task_record *task)
+{
+    return osf_context_fail(context, OSF_EFORBIDDEN,
+                            "task %" PRId64 " is with %s for an opinion, and goes back to %s to be decided", task->id,
+                            task->assignee ? task->assignee : "nobody", task->delegator);
 }
 
 osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, osf_task_record **chosen)
@@ -197,6 +217,8 @@ osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, o
             return context->status;
         refused = refused ? refused : task;
     }
+    if (refused && refused->delegator)
+        return osf_task_refuse_delegated(context, refused);
     if (refused)
         return osf_context_fail(context, OSF_EFORBIDDEN, "task %" PRId64 " (%s) is %s%s, so %s cannot act on it",
                                 refused->id, refused->name ? refused->name : "unnamed",

@@ -31,8 +31,14 @@ osf_status osf_task_cancel(osf_context *context, osf_task_record *task);
 /* Whether the caller is one of the task's candidates. */
 bool osf_task_is_offered(osf_context *context, const osf_task_record *task);
 
-/* Whether the caller is the application, the assignee, or a candidate for a task that has none. */
+/*
+ * Whether the caller is the application, the assignee, a candidate for a task that has none, or the substitute of
+ * either. No user may while it is delegated.
+ */
 bool osf_task_may_complete(osf_context *context, const osf_task_record *task);
+
+/* Fail because it is. */
+osf_status osf_task_refuse_delegated(osf_context *context, const osf_task_record *task);
 
 /*
  * The open task `id`, or if that is 0 the oldest called `name` that the caller may complete.

@@ -1,5 +1,6 @@
 #include "lib/kernel/tokens.h"
 
+#include "lib/approvals/arrivals.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
@@ -31,6 +32,8 @@ static osf_status begin_stay(osf_context *context, osf_token *token)
 {
     token->started = context->now;
     token->view = NULL;
+    if (token->at->rules)
+        OSF_TRY(osf_arrival_note(context, token, NULL));
     return osf_has_listeners(context) ? osf_event_add(context, OSF_EVENT_ENTERED, osf_token_view(context, token))
                                       : OSF_OK;
 }
@@ -83,7 +86,7 @@ static osf_status end_stay(osf_context *context, osf_token *token, osf_ending en
         .activity = token->activity,
         .action = ending.action,
         .status = ending.status,
-        .owner = token->owner,
+        .owner = token->delegator ? token->delegator : token->owner,
         .caller = ending.caller,
         .started = token->started,
         .due = token->due,

@@ -7,6 +7,7 @@
 
 #include <osflow/call.h>
 #include <osflow/sys/support.h>
+#include <osflow/task.h>
 #include <osflow/workflow.h>
 
 /* The topics. Each ends with a row of zeroes. */
@@ -18,6 +19,7 @@ extern const osf_operation osf_identity_operations[];
 extern const osf_operation osf_deployment_operations[];
 extern const osf_operation osf_job_operations[];
 extern const osf_operation osf_task_operations[];
+extern const osf_operation osf_people_operations[];
 extern const osf_operation osf_history_operations[];
 extern const osf_operation osf_definition_operations[];
 extern const osf_operation osf_diagram_operations[];
@@ -37,6 +39,7 @@ extern const osf_parameter osf_as_parameter, osf_groups_parameter, osf_inputs_pa
 extern const osf_parameter osf_comment_parameter, osf_idempotency_key_parameter, osf_revision_parameter;
 extern const osf_parameter osf_business_key_parameter;
 extern const osf_parameter osf_after_parameter, osf_limit_parameter;
+extern const osf_parameter osf_task_parameter;
 
 /* Of a page of history. */
 extern const osf_parameter osf_before_parameter, osf_page_size_parameter;
@@ -77,6 +80,12 @@ static inline bool osf_request_flag(const osf_request *request, const char *name
 
 /* 0 if the member is absent. */
 osf_time osf_request_time(const osf_request *request, const char *name);
+
+/* From "id" and "task". */
+osf_task_ref osf_request_task(const osf_request *request);
+
+/* *names stays as it is if the member is absent. */
+osf_status osf_request_names(osf_request *request, const char *member, const osf_names **names);
 
 /* Fail with OSF_EARGUMENT because `name` is not among `choices`, which end with NULL; `what` leads the message. */
 osf_status osf_refuse_choice(osf_error **err, const char *what, const char *name, const char *const *choices);

@@ -104,6 +104,8 @@ static void put_item(osf_request *request, osf_map *row, const osf_inbox_item *i
     osf_reply_put(request, row, "priority", step ? osf_null() : osf_int(task->priority));
     osf_reply_time(request, row, "since", step ? step->started : task->started);
     osf_reply_time(request, row, "due", step ? step->due : task->due);
+    osf_reply_put(request, row, "for", osf_text(item->absent));
+    osf_reply_put(request, row, "delegator", osf_text(item->delegator));
 }
 
 static osf_status inbox(osf_request *request, osf_error **err)
@@ -145,7 +147,7 @@ const osf_operation osf_query_operations[] = {
         .summary = "list the steps and tasks that wait for the caller",
         .parameters = PARAMETERS(&osf_after_parameter, &osf_limit_parameter),
         .result = "items: [{id, workflow, business-key, initiator, revision, step, task, name, status, priority, "
-                  "since, due}], next",
+                  "since, due, for, delegator}], next",
         .details = OSF_WORDS("items.revision", "items.step", "items.priority"),
         .access = OSF_ACCESS_USER,
         .run = inbox,

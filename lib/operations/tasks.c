@@ -4,7 +4,7 @@
 
 #include <osflow/task.h>
 
-static osf_task_ref task_of(const osf_request *request)
+osf_task_ref osf_request_task(const osf_request *request)
 {
     return (osf_task_ref){osf_request_id(request), osf_request_int(request, "task", 0),
                           osf_request_text(request, "task")};
@@ -12,22 +12,15 @@ static osf_task_ref task_of(const osf_request *request)
 
 static osf_status claim(osf_request *request, osf_error **err)
 {
-    return osf_workflow_claim_task(request->workflow, task_of(request), request->inputs, err);
+    return osf_workflow_claim_task(request->workflow, osf_request_task(request), request->inputs, err);
 }
 
 static osf_status release(osf_request *request, osf_error **err)
 {
-    return osf_workflow_release_task(request->workflow, task_of(request), request->inputs, err);
+    return osf_workflow_release_task(request->workflow, osf_request_task(request), request->inputs, err);
 }
 
-static osf_status assign(osf_request *request, osf_error **err)
-{
-    return osf_workflow_assign_task(request->workflow, task_of(request), osf_request_text(request, "to"),
-                                    request->inputs, err);
-}
-
-/* *names stays NULL if the member is absent. */
-static osf_status take_names(osf_request *request, const char *member, const osf_names **names)
+osf_status osf_request_names(osf_request *request, const char *member, const osf_names **names)
 {
     osf_value list = osf_map_get(request->members, member);
 
@@ -56,15 +49,15 @@ static osf_status update(osf_request *request, osf_error **err)
 
     if (has_due && drops_due)
         return osf_fail(err, OSF_EARGUMENT, "give either \"due\" or \"no-due\"");
-    OSF_TRY(take_names(request, "candidate-users", &changes.candidate_users));
-    OSF_TRY(take_names(request, "candidate-groups", &changes.candidate_groups));
-    return osf_workflow_update_task(request->workflow, task_of(request), &changes, request->inputs, err);
+    OSF_TRY(osf_request_names(request, "candidate-users", &changes.candidate_users));
+    OSF_TRY(osf_request_names(request, "candidate-groups", &changes.candidate_groups));
+    return osf_workflow_update_task(request->workflow, osf_request_task(request), &changes, request->inputs, err);
 }
 
 static osf_status comment(osf_request *request, osf_error **err)
 {
-    return osf_workflow_comment(request->workflow, task_of(request), osf_request_text(request, "text"), request->inputs,
-                                err);
+    return osf_workflow_comment(request->workflow, osf_request_task(request), osf_request_text(request, "text"),
+                                request->inputs, err);
 }
 
 static osf_status attach(osf_request *request, osf_error **err)
@@ -72,7 +65,7 @@ static osf_status attach(osf_request *request, osf_error **err)
     const char *name = osf_request_text(request, "name");
     int64_t id;
 
-    OSF_TRY(osf_workflow_attach(request->workflow, task_of(request), name, osf_request_text(request, "type"),
+    OSF_TRY(osf_workflow_attach(request->workflow, osf_request_task(request), name, osf_request_text(request, "type"),
                                 osf_map_get(request->members, "content").as.bytes, request->inputs, &id, err));
     osf_reply_put(request, request->reply, "attachment", osf_int(id));
     return OSF_OK;
@@ -132,7 +125,7 @@ static osf_status show_task(osf_request *request, osf_error **err)
     osf_map *reply = request->reply;
     osf_task_details *details;
 
-    OSF_TRY(osf_workflow_task(request->workflow, task_of(request), &details, err));
+    OSF_TRY(osf_workflow_task(request->workflow, osf_request_task(request), &details, err));
 
     const osf_task *task = details->task;
     osf_reply_put(request, reply, "id", osf_int(task->instance));
@@ -140,6 +133,7 @@ static osf_status show_task(osf_request *request, osf_error **err)
     osf_reply_put(request, reply, "name", osf_text(task->name));
     osf_reply_put(request, reply, "description", osf_text(task->description));
     osf_reply_put(request, reply, "assignee", osf_text(task->assignee));
+    osf_reply_put(request, reply, "delegator", osf_text(task->delegator));
     put_names(request, "candidate-users", task->candidate_users);
     put_names(request, "candidate-groups", task->candidate_groups);
     osf_reply_put(request, reply, "priority", osf_int(task->priority));
@@ -154,10 +148,9 @@ static osf_status show_task(osf_request *request, osf_error **err)
 
 #define TASK_PARAMETER .name = "task", .type = OSF_PARAMETER_ID_OR_NAME, .least = 1, .most = INT64_MAX
 
-static const osf_parameter task = {TASK_PARAMETER, .summary = "the task's id or name, unless only one is open",
-                                   .positional = true};
+const osf_parameter osf_task_parameter = {TASK_PARAMETER, .summary = "the task's id or name, unless only one is open",
+                                          .positional = true};
 static const osf_parameter subject = {TASK_PARAMETER, .summary = "the id or name of the open task that it belongs to"};
-static const osf_parameter assignee = {.name = "to", .summary = "the new assignee", .required = true};
 static const osf_parameter priority = {
     .name = "priority", .summary = "the new priority", .type = OSF_PARAMETER_INTEGER};
 static const osf_parameter due = {.name = "due", .summary = "the new due date", .type = OSF_PARAMETER_TIME};
@@ -192,9 +185,9 @@ const osf_operation osf_task_operations[] = {
         .name = "task",
         .route = "GET /instances/{id}/tasks/{task}",
         .summary = "show an open task with its variables, comments and attachments",
-        .parameters = OSF_PARAMETERS(&osf_id_parameter, &task),
-        .result = "id, task, name, description, assignee, candidate-users, candidate-groups, priority, started, due, "
-                  "variables, comments, attachments",
+        .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_task_parameter),
+        .result = "id, task, name, description, assignee, delegator, candidate-users, candidate-groups, priority, "
+                  "started, due, variables, comments, attachments",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = show_task,
     },
@@ -202,7 +195,7 @@ const osf_operation osf_task_operations[] = {
         .name = "claim",
         .route = "POST /instances/{id}/tasks/{task}/claim",
         .summary = "take a task that is offered to the caller",
-        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task),
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &osf_task_parameter),
         .access = OSF_ACCESS_PARTICIPANT,
         .changes = true,
         .run = claim,
@@ -211,25 +204,17 @@ const osf_operation osf_task_operations[] = {
         .name = "release",
         .route = "POST /instances/{id}/tasks/{task}/release",
         .summary = "give a task back to its candidates",
-        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task),
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &osf_task_parameter),
         .access = OSF_ACCESS_PARTICIPANT,
         .changes = true,
         .run = release,
     },
     {
-        .name = "assign",
-        .route = "POST /instances/{id}/tasks/{task}/assign",
-        .summary = "hand a task to somebody",
-        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &assignee),
-        .access = OSF_ACCESS_ADMINISTRATOR,
-        .changes = true,
-        .run = assign,
-    },
-    {
         .name = "update-task",
         .route = "PATCH /instances/{id}/tasks/{task}",
         .summary = "set a task's priority, due date or candidates",
-        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &task, &priority, &due, &no_due, &users, &groups),
+        .parameters =
+            OSF_CHANGE_PARAMETERS(&osf_id_parameter, &osf_task_parameter, &priority, &due, &no_due, &users, &groups),
         .access = OSF_ACCESS_ADMINISTRATOR,
         .changes = true,
         .run = update,

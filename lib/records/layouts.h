@@ -35,6 +35,7 @@ static const osf_field token_fields[] = {
     MEMBER(osf_token, called, INT),
     RECORDS(osf_token, variables, variable_layout),
     MEMBER(osf_token, data, VALUE),
+    MEMBER(osf_token, delegator, TEXT),
 };
 static const osf_layout token_layout = LAYOUT(osf_token, token_fields);
 
@@ -55,6 +56,7 @@ static const osf_field task_fields[] = {
     RECORDS(osf_task_record, variables, variable_layout),
     MEMBER(osf_task_record, data, VALUE),
     MEMBER(osf_task_record, swimlane, TEXT),
+    MEMBER(osf_task_record, delegator, TEXT),
 };
 static const osf_layout task_layout = LAYOUT(osf_task_record, task_fields);
 
@@ -74,6 +76,15 @@ static const osf_field job_fields[] = {
     MEMBER(osf_job_record, error, TEXT),
 };
 static const osf_layout job_layout = LAYOUT(osf_job_record, job_fields);
+
+static const osf_field copy_fields[] = {
+    MEMBER(osf_copy_record, id, INT),
+    MEMBER(osf_copy_record, recipient, TEXT),
+    MEMBER(osf_copy_record, unread_by, TEXT),
+    MEMBER(osf_copy_record, sender, TEXT),
+    MEMBER(osf_copy_record, sent, TIME),
+};
+static const osf_layout copy_layout = LAYOUT(osf_copy_record, copy_fields);
 
 static const osf_field change_fields[] = {
     MEMBER(osf_variable_change, name, TEXT),
@@ -127,6 +138,7 @@ static const osf_field instance_fields[] = {
     MEMBER(osf_instance, data, VALUE),
     MEMBER(osf_instance, since_step, INT),
     MEMBER(osf_instance, attachments, IDS),
+    RECORDS(osf_instance, copies, copy_layout),
 };
 static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
 /* clang-format on */

@@ -42,4 +42,5 @@ libcore_la_SOURCES += \
 	lib/services/history.c lib/services/history.h \
 	lib/services/task_access.c lib/services/task_access.h \
 	lib/services/task_changes.c \
+	lib/services/task_changes.h \
 	lib/services/task_details.c

@@ -9,6 +9,7 @@
 #define OSF_KIND_USER "user"             /* data: email, display-name */
 #define OSF_KIND_GROUP "group"           /* no data */
 #define OSF_KIND_MEMBER "member"         /* name: the user; item: the group */
+#define OSF_KIND_SUBSTITUTE "substitute" /* name: the substitute; item: who is absent; data: periods by workflow */
 #define OSF_KIND_DEPLOYMENT "deployment" /* name: the workflow; item: the version; data: file, size, time */
 
 /* A store without a directory has an empty one, which cannot be changed. */

@@ -12,6 +12,8 @@ static const char *const kinds[] = {
     [OSF_HISTORY_VARIABLES] = "variables",
     [OSF_HISTORY_TASK_CHANGE] = "task-changed",
     [OSF_HISTORY_ATTACHMENT] = "attachment",
+    [OSF_HISTORY_HANDOVER] = "task-changed",
+    [OSF_HISTORY_COPY] = "copy",
 };
 
 static osf_status add(osf_happening draft, osf_arena *arena, osf_array *happenings)

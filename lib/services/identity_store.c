@@ -139,11 +139,15 @@ osf_status osf_identity_add_member(osf_configuration *configuration, const char 
 
 static osf_status remove_with_memberships(const request *asked, const char *kind, const char *name, osf_error **err)
 {
-    const osf_directory_row patterns[] = {
-        {.kind = kind, .name = name}, membership(asked), {.kind = OSF_KIND_CREDENTIAL, .item = name}};
+    const osf_directory_row patterns[] = {{.kind = kind, .name = name},
+                                          membership(asked),
+                                          {.kind = OSF_KIND_CREDENTIAL, .item = name},
+                                          {.kind = OSF_KIND_SUBSTITUTE, .name = name},
+                                          {.kind = OSF_KIND_SUBSTITUTE, .item = name}};
+    enum { OF_A_GROUP = 2 };
 
     OSF_TRY(require(asked, kind, name, err));
-    return osf_directory_drop(asked->store, patterns, OSF_COUNT(patterns) - !asked->user.name, err);
+    return osf_directory_drop(asked->store, patterns, asked->user.name ? OSF_COUNT(patterns) : OF_A_GROUP, err);
 }
 
 static osf_status remove_user(const request *asked, osf_error **err)

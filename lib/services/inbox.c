@@ -1,4 +1,7 @@
 /* What waits for the caller, and what it has had a hand in. */
+#include "lib/approvals/handover.h"
+#include "lib/approvals/substitutes.h"
+#include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tasks.h"
 #include "lib/services/identity.h"
@@ -14,6 +17,9 @@ typedef struct gathering {
     int64_t after_item;
     size_t wanted;
     osf_array items;
+    const osf_workflow *workflow;
+    osf_array periods; /* of osf_substitute: for whom the user stands in */
+    osf_error **err;
 } gathering;
 
 static osf_status require_caller(const osf_workflow *workflow, osf_error **err)
@@ -22,20 +28,26 @@ static osf_status require_caller(const osf_workflow *workflow, osf_error **err)
                                  : osf_fail(err, OSF_EARGUMENT, "this needs a caller: say whom it is for with \"as\"");
 }
 
-static osf_status fill_mine(osf_finder *finder, const osf_page_request *request, void *page, osf_error **err)
+osf_status osf_finder_aim_at_caller(osf_finder *finder, const osf_page_request *request, osf_error **err)
 {
     static const osf_filter everything = {.kind = OSF_FILTER_ALL};
+
+    finder->search.filter = &everything;
+    finder->search.descending = true;
+    return require_caller(request->workflow, err);
+}
+
+static osf_status fill_mine(osf_finder *finder, const osf_page_request *request, void *page, osf_error **err)
+{
     const char *user = request->workflow->caller.name;
 
-    OSF_TRY(require_caller(request->workflow, err));
+    OSF_TRY(osf_finder_aim_at_caller(finder, request, err));
     if (request->involvement & OSF_STARTED)
         OSF_TRY(osf_finder_add_lead(finder, OSF_BY_INITIATOR, user));
     if (request->involvement & OSF_HANDLED)
         OSF_TRY(osf_finder_add_lead(finder, OSF_BY_HISTORY_CALLER, user));
     if (finder->leads.count == 0)
         return osf_fail(err, OSF_EARGUMENT, "the involvement must be OSF_STARTED, OSF_HANDLED or both");
-    finder->search.filter = &everything;
-    finder->search.descending = true;
     return osf_matches_fill(finder, request, page, err);
 }
 
@@ -70,6 +82,12 @@ static osf_status add_leads(gathering *self, const osf_caller *caller, osf_error
     OSF_TRY(osf_finder_add_lead(finder, OSF_BY_TASK_USER, self->user));
     OSF_TRY(osf_groups_of(finder->engine, finder->store, self->user, finder->arena, &known, err));
     OSF_TRY(add_groups(self, &known));
+    OSF_TRY(osf_substitutes_find(finder->store, self->user, NULL, finder->engine->clock(finder->engine->clock_data),
+                                 finder->arena, &self->periods, err));
+    OSF_EACH (const osf_substitute, period, self->periods) {
+        OSF_TRY(osf_finder_add_lead(finder, OSF_BY_STEP_OWNER, period->user));
+        OSF_TRY(osf_finder_add_lead(finder, OSF_BY_TASK_USER, period->user));
+    }
     return add_groups(self, &caller->groups);
 }
 
@@ -94,6 +112,42 @@ static bool waits(const gathering *self, const osf_task_record *task)
     return false;
 }
 
+/* Of those for whom the user stands in, one that `task` waits for; or NULL. */
+static const char *find_absent(const gathering *self, const osf_entry *entry, const osf_task_record *task)
+{
+    osf_task_row row;
+
+    OSF_EACH (const osf_substitute, period, self->periods)
+        for (size_t place = 0; osf_task_row_at(task, place, &row); place++)
+            if (row.user && osf_text_equal(row.user, period->user) && osf_substitute_covers(period, entry->workflow))
+                return period->user;
+    return NULL;
+}
+
+static osf_status test_bar(osf_context *context, const osf_command *command)
+{
+    osf_work work;
+
+    OSF_TRY(osf_work_find(context, command->item, &work));
+    *(bool *)command->data = work.task && !osf_bar_to_taking(context, work.task, context->caller->name);
+    return OSF_OK;
+}
+
+/* *absent becomes NULL if the user may not stand in there after all. One broken instance must not hide the others. */
+static osf_status confirm_absent(const gathering *self, osf_id id, int64_t item, const char **absent)
+{
+    bool is_free = false;
+    osf_command command = {.run = test_bar, .id = id, .item = item, .data = &is_free};
+    osf_error *error = NULL;
+    osf_status status = osf_command_read((osf_workflow *)self->workflow, &command, NULL, &error);
+
+    *absent = status == OSF_OK && is_free ? *absent : NULL;
+    status = status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY ? osf_error_repeat(self->err, error)
+                                                                                 : OSF_OK;
+    osf_error_free(error);
+    return status;
+}
+
 /* `token` or `task` is NULL. */
 static osf_status consider(gathering *self, const osf_instance *instance, const osf_token *token,
                            const osf_task_record *task)
@@ -102,14 +156,24 @@ static osf_status consider(gathering *self, const osf_instance *instance, const 
 
     if (instance->entry.id == self->after_instance && (token ? token->id : task->id) <= self->after_item)
         return OSF_OK;
-    if (token ? (token->flags & OSF_TOKEN_HIDDEN) || !owns(self, token) : !waits(self, task))
+    if (token && token->flags & OSF_TOKEN_HIDDEN)
+        return OSF_OK;
+
+    bool is_own = token ? owns(self, token) : waits(self, task);
+    const char *absent =
+        is_own ? NULL
+               : find_absent(self, &instance->entry, token ? &(osf_task_record){.assignee = token->owner} : task);
+    if (absent)
+        OSF_TRY(confirm_absent(self, instance->entry.id, token ? token->id : task->id, &absent));
+    if (!is_own && !absent)
         return OSF_OK;
 
     osf_inbox_item *item = OSF_NEW(arena, osf_inbox_item);
     if (!item)
         return OSF_ENOMEM;
     *item = (osf_inbox_item){&instance->entry, token ? osf_finder_view(self->finder, &instance->entry, token) : NULL,
-                             token ? NULL : osf_task_view(arena, instance, task)};
+                             token ? NULL : osf_task_view(arena, instance, task), absent,
+                             token ? token->delegator : task->delegator};
     return item->step || item->task ? osf_array_add(&self->items, arena, item) : OSF_ENOMEM;
 }
 
@@ -158,7 +222,9 @@ static osf_status resume(gathering *self, const char *after, osf_error **err)
 static osf_status fill_inbox(osf_finder *finder, const osf_page_request *request, void *page, osf_error **err)
 {
     const osf_caller *caller = &request->workflow->caller;
-    gathering self = {finder, caller->name, {.arena = finder->arena}, .wanted = request->limit + 1};
+    gathering self = {
+        finder,    caller->name, {.arena = finder->arena}, .wanted = request->limit + 1, .workflow = request->workflow,
+        .err = err};
     osf_inbox *inbox = page;
 
     OSF_TRY(require_caller(request->workflow, err));

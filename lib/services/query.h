@@ -76,9 +76,13 @@ typedef struct osf_page_request {
     size_t limit;
     const osf_query *query;
     osf_involvement involvement;
+    bool only_unread;
 } osf_page_request;
 
 void *osf_page_make(osf_page_request request, size_t size, osf_status *status, osf_error **err);
+
+/* For a list of the caller's own instances, by falling id, once it has leads. Fails if there is no caller. */
+osf_status osf_finder_aim_at_caller(osf_finder *finder, const osf_page_request *request, osf_error **err);
 
 /* The `fill` of an osf_matches, once the finder is aimed. */
 osf_status osf_matches_fill(osf_finder *finder, const osf_page_request *request, osf_matches *matches, osf_error **err);

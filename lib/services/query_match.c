@@ -44,6 +44,8 @@ const osf_field_info osf_search_fields[OSF_BY_COUNT] = {
     [OSF_BY_TASK_USER] = TASK("user", OSF_TEXT, 3, user),
     [OSF_BY_TASK_GROUP] = TASK("group", OSF_TEXT, 3, group),
     [OSF_BY_TASK_DUE] = TASK("due", OSF_TIME, 0, due),
+    [OSF_BY_COPY_USER] = {"cc.user", OSF_ROWS_COPY, OSF_TEXT, 2, offsetof(osf_copy_record, recipient), false},
+    [OSF_BY_COPY_UNREAD] = {"cc.unread-by", OSF_ROWS_COPY, OSF_TEXT, 3, offsetof(osf_copy_record, unread_by), false},
     [OSF_BY_HISTORY_STEP] = HISTORY("step", OSF_INT, 0, activity),
     [OSF_BY_HISTORY_ACTIVITY] = HISTORY("activity", OSF_TEXT, 0, activity),
     [OSF_BY_HISTORY_ACTION] = HISTORY("action", OSF_INT, 0, action),
@@ -118,10 +120,12 @@ const void *osf_subject_next_row(osf_subject *subject, osf_row_walk *walk)
             if (osf_task_row_at(instance->tasks.items[walk->index], walk->place++, &walk->task))
                 return &walk->task;
         break;
+    case OSF_ROWS_COPY:
+        return walk->index < instance->copies.count ? instance->copies.items[walk->index++] : NULL;
     case OSF_ROWS_HISTORY:
         while (walk->index < history_of(subject)->count) {
             const osf_history_row *row = subject->history.items[walk->index++];
-            if (row->kind == OSF_HISTORY_STEP || row->kind == OSF_HISTORY_TASK)
+            if (row->kind == OSF_HISTORY_STEP || row->kind == OSF_HISTORY_TASK || row->kind == OSF_HISTORY_HANDOVER)
                 return row;
         }
         break;

@@ -1,6 +1,9 @@
 #include "lib/services/task_access.h"
 
 #include "lib/approvals/access.h"
+#include "lib/approvals/copies.h"
+#include "lib/approvals/handover.h"
+#include "lib/approvals/substitutes.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/process.h"
@@ -49,8 +52,25 @@ osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
                                     .name = step->at->name,
                                     .assignee = step->owner,
                                     .started = step->started,
-                                    .due = step->due};
+                                    .due = step->due,
+                                    .delegator = step->delegator};
     return OSF_OK;
+}
+
+osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work)
+{
+    const osf_instance *instance = &context->process->instance;
+    size_t index;
+
+    *work = (osf_work){osf_array_find_id(&instance->tasks, id, NULL), NULL};
+    if (work->task || !has_steps(context) || !osf_array_find_id(&instance->tokens, id, &index))
+        return OSF_OK;
+    return osf_work_at(context, index, work);
+}
+
+const osf_activity *osf_work_activity(const osf_context *context, osf_work work)
+{
+    return work.task->activity ? osf_definition_activity(context->process->definition, work.task->activity) : NULL;
 }
 
 static bool is_caller(const osf_context *context, const char *name)
@@ -71,9 +91,14 @@ bool osf_work_can_change(const osf_context *context)
            (instance->entry.state == OSF_COMPLETED && instance->tasks.count > 0);
 }
 
-bool osf_work_is_assigned(const osf_context *context, osf_work work)
+bool osf_work_is_own(const osf_context *context, osf_work work)
 {
-    return is_caller(context, work.task->assignee);
+    return !work.task->delegator && is_caller(context, work.task->assignee);
+}
+
+bool osf_work_is_assigned(osf_context *context, osf_work work)
+{
+    return !work.task->delegator && osf_acts_as(context, work.task, work.task->assignee);
 }
 
 static bool includes(const osf_array *actions, osf_actions wanted)
@@ -116,6 +141,10 @@ static osf_status refuse(osf_context *context, const osf_command *command, const
     const char *caller = context->caller->name;
     const char *name = task->name ? task->name : "unnamed";
 
+    if (task->delegator)
+        return osf_task_refuse_delegated(context, task);
+    if (status == OSF_EACTION)
+        return osf_context_fail(context, status, "task %" PRId64 " (%s) is not delegated", task->id, name);
     if (task->assignee)
         return osf_context_fail(context, status, "task %" PRId64 " (%s) is assigned to %s, so %s cannot %s it",
                                 task->id, name, task->assignee, caller, command->verb);
@@ -165,9 +194,9 @@ static osf_status has_open_work(osf_context *context, bool *found)
     const osf_instance *instance = &context->process->instance;
 
     OSF_EACH (const osf_task_record, task, instance->tasks)
-        *found |= is_caller(context, task->assignee);
+        *found |= is_caller(context, task->assignee) || is_caller(context, task->delegator);
     OSF_EACH (const osf_token, token, instance->tokens)
-        *found |= is_caller(context, token->owner);
+        *found |= is_caller(context, token->owner) || is_caller(context, token->delegator);
     OSF_EACH (const osf_task_record, task, instance->tasks)
         *found = *found || osf_task_is_offered(context, task);
     OSF_EACH (const osf_token, token, instance->tokens)
@@ -219,12 +248,25 @@ static osf_status is_in_history(osf_context *context, bool *found)
     return OSF_OK;
 }
 
+static osf_status is_substitute(osf_context *context, bool *found)
+{
+    for (size_t i = 0; !*found && i < osf_work_count(context); i++) {
+        osf_work work;
+        OSF_TRY(osf_work_at(context, i, &work));
+        *found = osf_task_may_complete(context, work.task) || osf_may_resolve(context, work) == OSF_OK ||
+                 osf_may_take_back(context, work) == OSF_OK;
+    }
+    return context->status;
+}
+
 osf_status osf_takes_part(osf_context *context, bool *found)
 {
-    *found = !context->caller->name || osf_caller_is_initiator(context);
+    *found = !context->caller->name || osf_caller_is_initiator(context) ||
+             osf_copy_of(&context->process->instance, context->caller->name);
     OSF_TRY(has_open_work(context, found));
     OSF_TRY(is_wanted_by_conditions(context, found));
-    return is_in_history(context, found);
+    OSF_TRY(is_in_history(context, found));
+    return is_substitute(context, found);
 }
 
 osf_status osf_require_participant(osf_context *context)

@@ -22,7 +22,17 @@ osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref 
 osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work);
 
 bool osf_caller_is_initiator(const osf_context *context);
-bool osf_work_is_assigned(const osf_context *context, osf_work work);
+
+/* work->task is NULL if there is none with that id. */
+osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work);
+
+/* NULL if the definition lacks it. */
+const osf_activity *osf_work_activity(const osf_context *context, osf_work work);
+
+/* Whether the caller decides it as its assignee; for the second, or as their substitute. */
+bool osf_work_is_own(const osf_context *context, osf_work work);
+bool osf_work_is_assigned(osf_context *context, osf_work work);
+
 bool osf_work_is_offered(osf_context *context, osf_work work);
 
 /* The open tasks, or the current steps that serve as such; and whether the instance's state lets them change. */

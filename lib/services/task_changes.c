@@ -1,10 +1,11 @@
-/* Claiming, releasing, reassigning and updating open tasks. */
+/* Claiming, releasing and updating open tasks. */
+#include "lib/services/task_changes.h"
+
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
-#include "lib/services/task_access.h"
 
 #include <inttypes.h>
 
@@ -13,25 +14,25 @@ static const osf_time LAST_DUE_DATE = 253402300799999;
 /* A person who has some action at a step, as an applicant may cancel, must not get its owner's rights by that. */
 osf_status osf_work_may_claim(osf_context *context, osf_work work)
 {
-    if (osf_work_is_assigned(context, work))
+    if (osf_work_is_own(context, work))
         return OSF_OK;
     if (!osf_work_is_offered(context, work))
         return OSF_EFORBIDDEN;
     if (work.step && context->caller->is_person && osf_caller_is_initiator(context))
         return OSF_EFORBIDDEN;
-    if (work.step && osf_context_in_group(context, work.step->owner))
+    if (work.step && !work.step->delegator && osf_context_in_group(context, work.step->owner))
         return OSF_OK;
     if (work.task->assignee)
         return OSF_ECONFLICT;
     return work.step && context->caller->is_person ? OSF_EFORBIDDEN : OSF_OK;
 }
 
-static osf_status may_change(osf_context *context, osf_work work)
+osf_status osf_work_may_change(osf_context *context, osf_work work)
 {
     return osf_work_is_assigned(context, work) || context->caller->administers ? OSF_OK : OSF_EFORBIDDEN;
 }
 
-static osf_status choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
+osf_status osf_work_choose_open(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
 {
     const osf_entry *entry = osf_context_entry(context);
 
@@ -42,32 +43,44 @@ static osf_status choose(osf_context *context, const osf_command *command, osf_w
     return OSF_ESTATE;
 }
 
-static osf_status record(osf_context *context, const osf_command *command, const osf_task_record *task,
-                         osf_value details)
+osf_status osf_work_record(osf_context *context, const osf_task_record *task, osf_history_kind kind, const char *action,
+                           osf_value details)
 {
-    return osf_history_note(context, &(osf_history_row){.kind = OSF_HISTORY_TASK_CHANGE,
+    return osf_history_note(context, &(osf_history_row){.kind = kind,
                                                         .token = task->id,
                                                         .activity = task->activity,
                                                         .name = task->name,
-                                                        .action = command->verb,
+                                                        .action = action,
                                                         .owner = task->assignee,
                                                         .due = task->due,
                                                         .data = details});
 }
 
-static osf_status give(osf_context *context, const osf_command *command, osf_work work, const char *assignee)
+osf_status osf_work_record_move(osf_context *context, osf_work work, osf_history_kind kind, const char *action,
+                                const char *from)
+{
+    osf_map *details = from ? osf_map_new(context->arena) : NULL;
+
+    if (from)
+        OSF_TRY(details ? osf_map_put(details, "from", osf_text(from)) : OSF_ENOMEM);
+    if (work.step) {
+        work.step->owner = work.task->assignee;
+        work.step->delegator = work.task->delegator;
+        work.step->view = NULL;
+    }
+    return osf_work_record(context, work.task, kind, action, details ? osf_map_value(details) : osf_null());
+}
+
+osf_status osf_work_give(osf_context *context, osf_work work, osf_history_kind kind, const char *action,
+                         const char *assignee)
 {
     const osf_language *language = context->process->definition->language;
     const char *present = work.task->assignee;
 
-    if (present && assignee ? osf_text_equal(present, assignee) : present == assignee)
+    if (!work.task->delegator && (present && assignee ? osf_text_equal(present, assignee) : present == assignee))
         return OSF_OK;
     OSF_TRY(osf_task_assign(context, work.task, assignee));
-    OSF_TRY(record(context, command, work.task, osf_null()));
-    if (work.step) {
-        work.step->owner = work.task->assignee;
-        work.step->view = NULL;
-    }
+    OSF_TRY(osf_work_record_move(context, work, kind, action, present));
     if (work.step || !language->task_assigned)
         return OSF_OK;
     context->task = work.task;
@@ -80,9 +93,9 @@ static osf_status claim(osf_context *context, const osf_command *command)
     osf_work work;
 
     if (!context->caller->name)
-        return osf_context_fail(context, OSF_EARGUMENT, "a claim needs a caller; the application assigns instead");
-    OSF_TRY(choose(context, command, osf_work_may_claim, &work));
-    return give(context, command, work, context->caller->name);
+        return osf_context_fail(context, OSF_EARGUMENT, "a claim needs a caller; the application transfers instead");
+    OSF_TRY(osf_work_choose_open(context, command, osf_work_may_claim, &work));
+    return osf_work_give(context, work, OSF_HISTORY_TASK_CHANGE, command->verb, context->caller->name);
 }
 
 osf_status osf_workflow_claim_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs, osf_error **err)
@@ -92,31 +105,52 @@ osf_status osf_workflow_claim_task(osf_workflow *workflow, osf_task_ref task, co
     return osf_command_change(workflow, &command, err);
 }
 
-/* A step has no list of candidates, so only the caller can be tried; and no person could claim it again. */
-static bool can_be_claimed(osf_context *context, osf_work work)
+/* The row of the newest claim of `step`, or NULL. */
+static const osf_history_row *find_claim(osf_context *context, const osf_token *step)
 {
-    if (work.step)
-        return !context->caller->is_person && osf_work_is_offered(context, work);
+    osf_array rows = {0};
+
+    osf_history_read(context, (osf_history_range){.kinds = OSF_KIND_BIT(OSF_HISTORY_TASK_CHANGE)}, &rows);
+    OSF_EACH (const osf_history_row, row, rows)
+        if (row->token == step->id && row->action && osf_text_equal(row->action, "claim"))
+            return row;
+    return NULL;
+}
+
+/*
+ * A step has no list of candidates. It goes back to the owner that it had before it was claimed, a group or nobody:
+ * without that, anybody who can do any of its actions could make themselves its owner.
+ */
+static bool can_go_back(osf_context *context, osf_work work, const char **owner)
+{
+    const osf_history_row *claimed = work.step ? find_claim(context, work.step) : NULL;
+
+    *owner =
+        claimed && claimed->data.type == OSF_MAP ? osf_value_text(osf_map_get(claimed->data.as.map, "from")) : NULL;
+    if (claimed)
+        return *owner || !context->caller->is_person; /* no person could claim a step without an owner */
     return (work.task->users.type == OSF_LIST && work.task->users.as.list->count > 0) ||
            (work.task->groups.type == OSF_LIST && work.task->groups.as.list->count > 0);
 }
 
 osf_status osf_work_may_release(osf_context *context, osf_work work)
 {
-    OSF_TRY(may_change(context, work));
-    return can_be_claimed(context, work) ? OSF_OK : OSF_EACTION;
+    const char *owner;
+
+    OSF_TRY(osf_work_may_change(context, work));
+    return can_go_back(context, work, &owner) ? OSF_OK : OSF_EACTION;
 }
 
 static osf_status release(osf_context *context, const osf_command *command)
 {
+    const char *owner;
     osf_work work;
 
-    OSF_TRY(choose(context, command, may_change, &work));
-    OSF_TRY(give(context, command, work, NULL));
-    if (!context->caller->name || can_be_claimed(context, work))
-        return OSF_OK;
-    return osf_context_fail(context, OSF_EACTION, "task %" PRId64 " has no candidates to go back to; assign it instead",
-                            work.task->id);
+    OSF_TRY(osf_work_choose_open(context, command, osf_work_may_change, &work));
+    if (!can_go_back(context, work, &owner) && context->caller->name)
+        return osf_context_fail(context, OSF_EACTION,
+                                "task %" PRId64 " has no candidates to go back to; transfer it instead", work.task->id);
+    return osf_work_give(context, work, OSF_HISTORY_TASK_CHANGE, command->verb, owner);
 }
 
 osf_status osf_workflow_release_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
@@ -124,25 +158,6 @@ osf_status osf_workflow_release_task(osf_workflow *workflow, osf_task_ref task, 
 {
     osf_command command = osf_task_command("release", release, task, inputs);
 
-    return osf_command_change(workflow, &command, err);
-}
-
-static osf_status assign(osf_context *context, const osf_command *command)
-{
-    osf_work work;
-
-    OSF_TRY(choose(context, command, may_change, &work));
-    return give(context, command, work, command->signal.name);
-}
-
-osf_status osf_workflow_assign_task(osf_workflow *workflow, osf_task_ref task, const char *assignee,
-                                    const osf_inputs *inputs, osf_error **err)
-{
-    osf_command command = osf_task_command("assign", assign, task, inputs);
-
-    if (!assignee || !*assignee)
-        return osf_fail(err, OSF_EARGUMENT, "the assignee is missing; release the task to leave it with nobody");
-    command.signal.name = assignee;
     return osf_command_change(workflow, &command, err);
 }
 
@@ -163,10 +178,13 @@ static osf_status update(osf_context *context, const osf_command *command)
     const osf_value *due = osf_map_find(wanted, "due");
     osf_work work;
 
-    OSF_TRY(choose(context, command, may_change, &work));
+    OSF_TRY(osf_work_choose_open(context, command, osf_work_may_change, &work));
     if (work.step && (!due || wanted->count > 1))
         return osf_context_fail(context, OSF_EACTION,
                                 "a step has a due date, but no priority and no list of candidates");
+    if (context->caller->name && !context->caller->administers &&
+        (osf_map_has(wanted, "candidate-users") || osf_map_has(wanted, "candidate-groups")))
+        return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can change the candidates of a task");
     if (due)
         work.task->due = due->type == OSF_TIME ? due->as.time : 0;
     if (work.step)
@@ -174,7 +192,7 @@ static osf_status update(osf_context *context, const osf_command *command)
     work.task->priority = osf_value_int(osf_map_get(wanted, "priority"), work.task->priority);
     OSF_TRY(set_candidates(context, &work.task->users, osf_map_get(wanted, "candidate-users")));
     OSF_TRY(set_candidates(context, &work.task->groups, osf_map_get(wanted, "candidate-groups")));
-    return record(context, command, work.task, osf_map_value(wanted));
+    return osf_work_record(context, work.task, OSF_HISTORY_TASK_CHANGE, command->verb, osf_map_value(wanted));
 }
 
 static osf_status describe_names(osf_map *wanted, const char *key, const osf_names *names, osf_error **err)

@@ -65,7 +65,7 @@ static osf_status describe_task(osf_context *context, const osf_command *command
 {
     osf_task_details *details = command->data;
     unsigned kinds = OSF_KIND_BIT(OSF_HISTORY_COMMENT) | OSF_KIND_BIT(OSF_HISTORY_TASK_CHANGE) |
-                     OSF_KIND_BIT(OSF_HISTORY_ATTACHMENT);
+                     OSF_KIND_BIT(OSF_HISTORY_ATTACHMENT) | OSF_KIND_BIT(OSF_HISTORY_HANDOVER);
     osf_array rows = {0};
     osf_array own = {0};
     osf_work work;

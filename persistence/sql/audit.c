@@ -12,6 +12,7 @@ typedef struct index_table {
 
 static const index_table indexes[] = {
     {"osf_step", OSF_SQL_ADD_STEP, "instance,token,activity,status,owner,started,due"},
+    {"osf_copy", OSF_SQL_ADD_COPY, "instance,copy,recipient,unread_by"},
     {"osf_job", OSF_SQL_ADD_JOB, "instance,queue,due"},
     {"osf_task", OSF_SQL_ADD_TASK, "instance,task,place,name,assignee,due,waits_for,is_group"},
 };

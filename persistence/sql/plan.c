@@ -24,6 +24,8 @@ static const osf_sql_statement statements[OSF_SQL_WRITE_KINDS] = {
     [OSF_SQL_ADD_STEP] = {"INSERT INTO osf_step VALUES (?,?,?,?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_TASK] = {"DELETE FROM osf_task WHERE (instance=? AND task=?)", " OR ", 0},
     [OSF_SQL_ADD_TASK] = {"INSERT INTO osf_task VALUES (?,?,?,?,?,?,?,?)", ",", 0},
+    [OSF_SQL_DROP_COPY] = {"DELETE FROM osf_copy WHERE (instance=? AND copy=?)", " OR ", 0},
+    [OSF_SQL_ADD_COPY] = {"INSERT INTO osf_copy VALUES (?,?,?,?)", ",", 0},
     [OSF_SQL_DROP_JOB] = {"DELETE FROM osf_job WHERE (instance=? AND queue=?)", " OR ", 0},
     [OSF_SQL_ADD_JOB] = {"INSERT INTO osf_job VALUES (?,?,?)", ",", 0},
     [OSF_SQL_DROP_LIVE] = {"DELETE FROM osf_value WHERE instance=? AND value_key<0", NULL, 0},
@@ -152,6 +154,21 @@ static osf_status plan_task(osf_sql_plan *plan, osf_id id, const void *before, c
     return OSF_OK;
 }
 
+static osf_status plan_copy(osf_sql_plan *plan, osf_id id, const void *before, const void *after)
+{
+    const osf_copy_record *old = before;
+    const osf_copy_record *now = after;
+
+    if (old && now && same_text(old->unread_by, now->unread_by))
+        return OSF_OK;
+    if (old)
+        OSF_TRY(ADD_ROW(plan, OSF_SQL_DROP_COPY, osf_int(id), osf_int(old->id)));
+    if (!now)
+        return OSF_OK;
+    return ADD_ROW(plan, OSF_SQL_ADD_COPY, osf_int(id), osf_int(now->id), osf_text(now->recipient),
+                   osf_text(now->unread_by));
+}
+
 /* Writes the rows of one record, if they differ. It is NULL before it is made and after it ends. */
 typedef osf_status (*record_planner)(osf_sql_plan *plan, osf_id id, const void *before, const void *after);
 
@@ -224,6 +241,7 @@ static osf_status plan_change(osf_sql_plan *plan, const osf_change *change)
         OSF_TRY(plan_instance(plan, change, &old.entry));
     OSF_TRY(plan_records(plan, id, &old.tokens, &change->instance->tokens, plan_step));
     OSF_TRY(plan_records(plan, id, &old.tasks, &change->instance->tasks, plan_task));
+    OSF_TRY(plan_records(plan, id, &old.copies, &change->instance->copies, plan_copy));
     OSF_TRY(plan_jobs(plan, &old, change->instance));
     for (size_t i = 0; i < change->history.count; i++) {
         const osf_value *parameters = osf_sql_history_parameters(plan->arena, id, change->history.items[i]);

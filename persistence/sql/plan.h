@@ -16,6 +16,8 @@ typedef enum osf_sql_write_kind {
     OSF_SQL_ADD_STEP,
     OSF_SQL_DROP_TASK,
     OSF_SQL_ADD_TASK,
+    OSF_SQL_DROP_COPY,
+    OSF_SQL_ADD_COPY,
     OSF_SQL_DROP_JOB,
     OSF_SQL_ADD_JOB,
     OSF_SQL_DROP_LIVE,

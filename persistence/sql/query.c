@@ -36,6 +36,8 @@ static const struct {
                            .index = "osf_task_waits_for",
                            .lead = "r.is_group=1 AND r.waits_for"},
     [OSF_BY_TASK_DUE] = {.value = "r.due"},
+    [OSF_BY_COPY_USER] = {.value = "r.recipient", .index = "osf_copy_recipient"},
+    [OSF_BY_COPY_UNREAD] = {.value = "r.unread_by", .index = "osf_copy_unread_by"},
     [OSF_BY_HISTORY_STEP] = {.value = "r.activity", .spells_number = true},
     [OSF_BY_HISTORY_ACTIVITY] = {.value = "r.activity"},
     [OSF_BY_HISTORY_ACTION] = {.value = "r.action", .spells_number = true},
@@ -48,13 +50,14 @@ static const struct {
     [OSF_BY_HISTORY_ENDED] = {.value = "r.ended"},
 };
 
-_Static_assert(OSF_HISTORY_COMMENT == 1, "the kind that is left out below");
+_Static_assert(OSF_HISTORY_STEP == 0 && OSF_HISTORY_TASK == 2 && OSF_HISTORY_HANDOVER == 8, "the kinds below");
 
 static const char *const sources[] = {
     [OSF_ROWS_ENTRY] = " FROM osf_instance i WHERE ",
     [OSF_ROWS_STEP] = " FROM osf_step r WHERE ",
     [OSF_ROWS_TASK] = " FROM osf_task r WHERE ",
-    [OSF_ROWS_HISTORY] = " FROM osf_history r WHERE r.kind IN (0,2) AND ",
+    [OSF_ROWS_COPY] = " FROM osf_copy r WHERE ",
+    [OSF_ROWS_HISTORY] = " FROM osf_history r WHERE r.kind IN (0,2,8) AND ",
 };
 
 typedef struct statement {

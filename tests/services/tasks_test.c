@@ -63,19 +63,19 @@ static void a_task_passes_from_hand_to_hand_by_the_rules(void **state)
 
     assert_fails(osf_workflow_claim_task(as("eve"), task, NULL, &err), OSF_EFORBIDDEN, "not offered to eve");
     assert_fails(osf_workflow_claim_task(as(NULL), task, NULL, &err), OSF_EARGUMENT, "needs a caller");
-    assert_fails(osf_workflow_assign_task(as("bo"), task, "eve", NULL, &err), OSF_EFORBIDDEN, "not assigned to bo");
+    assert_fails(osf_workflow_transfer_task(as("bo"), task, "eve", NULL, &err), OSF_EFORBIDDEN, "not assigned to bo");
     assert_ok(osf_workflow_claim_task(as("cy:hr"), task, NULL, &err));
     assert_ok(osf_workflow_claim_task(as("cy:hr"), task, NULL, &err));
     assert_string_equal(text_of(task.instance, "heard"), "cy");
     assert_fails(osf_workflow_claim_task(as("bo"), task, NULL, &err), OSF_ECONFLICT, "assigned to cy");
     assert_fails(osf_workflow_release_task(as("bo"), task, NULL, &err), OSF_EFORBIDDEN, "assigned to cy");
     assert_ok(osf_workflow_release_task(as("cy"), task, NULL, &err));
-    assert_ok(osf_workflow_assign_task(as(NULL), task, "di", NULL, &err));
-    assert_ok(osf_workflow_assign_task(as("di"), (osf_task_ref){task.instance, 0, "review"}, "eve", NULL, &err));
-    assert_fails(osf_workflow_assign_task(as("eve"), task, "", NULL, &err), OSF_EARGUMENT, "missing");
+    assert_ok(osf_workflow_transfer_task(as(NULL), task, "di", NULL, &err));
+    assert_ok(osf_workflow_transfer_task(as(NULL), (osf_task_ref){task.instance, 0, "review"}, "eve", NULL, &err));
+    assert_fails(osf_workflow_transfer_task(as("eve"), task, "", NULL, &err), OSF_EARGUMENT, "missing");
     assert_fails(osf_workflow_release_task(as("eve"), (osf_task_ref){task.instance, 99, NULL}, NULL, &err), OSF_EACTION,
                  "no open task 99");
-    assert_string_equal(changes_of(task), "assign:di:eve assign:-:di release:cy:- claim:cy:cy");
+    assert_string_equal(changes_of(task), "transfer:-:eve transfer:-:di release:cy:- claim:cy:cy");
     assert_ok(osf_workflow_set_state(as(NULL), task.instance, OSF_SUSPENDED, NULL, &err));
     assert_fails(osf_workflow_release_task(as("eve"), task, NULL, &err), OSF_ESTATE, "suspended");
     assert_ok(osf_workflow_set_state(as(NULL), task.instance, OSF_ACTIVATED, NULL, &err));
@@ -147,12 +147,13 @@ static void priority_due_date_and_candidates_change_together(void **state)
 
     changes = (osf_task_update){.due = &(osf_time){0}, .candidate_users = &nobody};
     assert_fails(osf_workflow_update_task(as(NULL), task, &changes, once, &err), OSF_EARGUMENT, "another request");
-    assert_ok(osf_workflow_update_task(as("eve"), task, &changes, NULL, &err));
+    assert_fails(osf_workflow_update_task(as("eve"), task, &changes, NULL, &err), OSF_EFORBIDDEN, "candidates");
+    assert_ok(osf_workflow_update_task(as(NULL), task, &changes, NULL, &err));
     assert_int_equal(details_of(task)->task->priority, 7);
     assert_int_equal(details_of(task)->task->due, 0);
     assert_fails(osf_workflow_release_task(as("eve"), task, NULL, &err), OSF_EACTION, "no candidates");
     assert_fails(osf_workflow_update_task(as("eve"), task, NULL, NULL, &err), OSF_EARGUMENT, "give a priority");
-    assert_string_equal(changes_of(task), "update:eve:eve claim:eve:eve update:-:-");
+    assert_string_equal(changes_of(task), "update:-:eve claim:eve:eve update:-:-");
 }
 
 static void an_osworkflow_step_serves_as_a_task(void **state)
@@ -171,7 +172,7 @@ static void an_osworkflow_step_serves_as_a_task(void **state)
     assert_fails(osf_workflow_update_task(as("di"), step, &(osf_task_update){.priority = &(int64_t){1}}, NULL, &err),
                  OSF_EACTION, "no priority");
     assert_int_equal(snapshot_of(step.instance)->steps.items[0]->due, engine.now);
-    assert_ok(osf_workflow_assign_task(as("di"), step, "eve", NULL, &err));
+    assert_ok(osf_workflow_transfer_task(as(NULL), step, "eve", NULL, &err));
     assert_string_equal(actions_of("di", step.instance), "");
     assert_does("eve", step.instance, 3);
 }
@@ -259,7 +260,7 @@ static void the_program_attaches_files_and_follows_the_feed(void **state)
     assert_contains(shell_run(3, "osflow attach 1 absent").err, "cannot read absent");
 
     const char *out = shell_output("cursor=$(osflow feed --json | sed 's/.*\"cursor\":\"\\([^\"]*\\).*/\\1/')\n"
-                                   "osflow assign 1 --to cy >/dev/null; osflow feed --after \"$cursor\" --json");
+                                   "osflow transfer 1 --to cy >/dev/null; osflow feed --after \"$cursor\" --json");
     assert_contains(out, "\"kind\":\"task-changed\"");
     assert_null(strstr(out, "\"kind\":\"attachment\""));
     shell_output("osflow comment 1 'days=2 is fine' --as cy; osflow update-task 1 --due 2027-02-01 --as cy");

@@ -11,6 +11,91 @@
 
 /* Handing work to other people. */
 
+/** The most users that one instance is copied to, and the most periods with a substitute that one user has. */
+#define OSF_COPIES_MAX 1000
+#define OSF_SUBSTITUTES_MAX 100
+/** The milliseconds that an applicant waits between two reminders for one instance. */
+#define OSF_REMIND_PAUSE 3600000
+
+/**
+ * Hand the caller's task to somebody else for good. The application may hand any task to anybody.
+ *
+ * @return OSF_EFORBIDDEN unless the definition allows "transfer", or if `to` is the applicant or another signer.
+ */
+OSF_API osf_status osf_workflow_transfer_task(osf_workflow *workflow, osf_task_ref task, const char *to,
+                                              const osf_inputs *inputs, osf_error **err);
+
+/** Lend it for an opinion, if the definition allows "delegate". No user decides it until it is back. */
+OSF_API osf_status osf_workflow_delegate_task(osf_workflow *workflow, osf_task_ref task, const char *to,
+                                              const osf_inputs *inputs, osf_error **err);
+
+/** As the delegate, give it back. The comment of `inputs` is the opinion. */
+OSF_API osf_status osf_workflow_resolve_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
+                                             osf_error **err);
+
+/** As the delegator, take it back before that. */
+OSF_API osf_status osf_workflow_take_back_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
+                                               osf_error **err);
+
+/** As the applicant, remind all whom the instance waits for. @return OSF_ELIMIT within OSF_REMIND_PAUSE of the last. */
+OSF_API osf_status osf_workflow_remind(osf_workflow *workflow, osf_id id, const osf_inputs *inputs, osf_error **err);
+
+/** Copy an instance to users, who may then see it: as its applicant or one it waits for, where "cc" is allowed. */
+OSF_API osf_status osf_workflow_cc(osf_workflow *workflow, osf_id id, osf_names users, const osf_inputs *inputs,
+                                   osf_error **err);
+
+/** Mark the caller's copy as read. */
+OSF_API osf_status osf_workflow_mark_read(osf_workflow *workflow, osf_id id, const osf_inputs *inputs, osf_error **err);
+
+typedef struct osf_copy_item {
+    const osf_entry *entry;
+    const char *sender; /**< NULL for a rule or the application */
+    osf_time sent;
+    bool is_unread;
+} osf_copy_item;
+
+typedef struct osf_copies {
+    size_t count;
+    const osf_copy_item *const *items;
+    const char *next; /**< NULL on the last page */
+} osf_copies;
+
+/** The instances that are copied to the caller, by falling id, in pages as in <osflow/query.h>. */
+OSF_API osf_status osf_workflow_copies(osf_workflow *workflow, bool only_unread, const char *after, size_t limit,
+                                       osf_copies **copies, osf_error **err);
+
+/** A period in which `substitute` sees and may do what waits for `user`. */
+typedef struct osf_substitute {
+    const char *user; /**< NULL for the caller. Only the application names another */
+    const char *substitute;
+    const char *workflow; /**< NULL for all */
+    osf_time from;        /**< 0 for now */
+    osf_time until;       /**< the first moment after it */
+    const char *caller;   /**< who set it, and with what comment; ignored when setting one */
+    const char *comment;
+} osf_substitute;
+
+typedef struct osf_substitutes {
+    size_t count;
+    const osf_substitute *const *items;
+} osf_substitutes;
+
+/**
+ * Add a period, or replace the one with the same user, substitute and workflow. Of `inputs`, it keeps the comment.
+ *
+ * @return OSF_ECONFLICT if the substitute is absent in that period too.
+ */
+OSF_API osf_status osf_workflow_set_substitute(osf_workflow *workflow, const osf_substitute *period,
+                                               const osf_inputs *inputs, osf_error **err);
+
+/** Remove all periods of the two. `user` is as in osf_substitute. */
+OSF_API osf_status osf_workflow_remove_substitute(osf_workflow *workflow, const char *user, const char *substitute,
+                                                  osf_error **err);
+
+/** The periods that are not over: first those in which `user` is absent, then those in which they stand in. */
+OSF_API osf_status osf_workflow_substitutes(osf_workflow *workflow, const char *user, osf_substitutes **substitutes,
+                                            osf_error **err);
+
 /* Migration. */
 
 #endif

@@ -51,6 +51,9 @@ OSF_API const char *osf_context_caller(const osf_context *context);
 
 OSF_API bool osf_context_in_group(osf_context *context, const char *group);
 
+/** Whether the caller decides a current step: as its owner or their substitute, and not while it is delegated. */
+OSF_API bool osf_context_owns(osf_context *context, const osf_step *step);
+
 /** The time of the command, the same all through it. */
 OSF_API osf_time osf_context_now(const osf_context *context);
 

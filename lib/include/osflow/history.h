@@ -9,7 +9,7 @@
 
 /** One thing that happened. Absent text is NULL. */
 typedef struct osf_happening {
-    /** "started", "step", "task", "task-changed", "variables", "comment", "attachment", "state" or "ended" */
+    /** "started", "step", "task", "task-changed", "variables", "comment", "attachment", "copy", "state" or "ended" */
     const char *kind;
     osf_id instance;
     const char *workflow;
@@ -23,7 +23,7 @@ typedef struct osf_happening {
     int64_t subject;  /**< the id of the stay or task that it is about, or 0 */
     const char *activity;
     const char *name;   /**< of a task or an attachment */
-    const char *action; /**< the action, transition or outcome; or "claim", "release", "assign" or "update" */
+    const char *action; /**< the action, transition or outcome; or what was done to a task, such as "claim" */
     const char *status; /**< of the step or task; or the new state */
     const char *owner;
     osf_time due;

@@ -66,6 +66,7 @@ typedef struct osf_task {
     int64_t priority;
     osf_time started;
     osf_time due;
+    const char *delegator; /**< who has lent it to the assignee for an opinion */
 } osf_task;
 
 typedef struct osf_tasks {

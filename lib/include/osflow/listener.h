@@ -13,6 +13,8 @@ typedef enum osf_event_kind {
     OSF_EVENT_KILLED,
     OSF_EVENT_TASK_CREATED,
     OSF_EVENT_TASK_ENDED,
+    OSF_EVENT_REMINDED,
+    OSF_EVENT_ESCALATED,
     OSF_EVENT_CUSTOM /**< from osf_context_emit() */
 } osf_event_kind;
 
@@ -22,7 +24,7 @@ typedef struct osf_event {
     const char *name;       /**< "started", "entered", "left"..., or that of a custom event */
     const osf_entry *entry; /**< as the command left it */
     const osf_step *step;   /**< that was entered or left; otherwise NULL */
-    const osf_task *task;   /**< that was created or ended; otherwise NULL */
+    const osf_task *task;   /**< of the task events, also a step that is overdue; otherwise NULL */
     const char *caller;
     osf_time time;
 } osf_event;

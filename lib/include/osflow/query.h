@@ -72,15 +72,17 @@ OSF_API osf_status osf_workflow_count(osf_workflow *workflow, const osf_query *q
 
 typedef enum osf_involvement { OSF_STARTED = 1, OSF_HANDLED = 2, OSF_STARTED_OR_HANDLED = 3 } osf_involvement;
 
-/** The instances that the caller started, or in which it ended a step or a task; by falling id. */
+/** The instances that the caller started, or in which it ended or handed over a step or a task; by falling id. */
 OSF_API osf_status osf_workflow_mine(osf_workflow *workflow, osf_involvement involvement, const char *after,
                                      size_t limit, osf_matches **matches, osf_error **err);
 
 /** Something that waits: either a step or a task. */
 typedef struct osf_inbox_item {
     const osf_entry *entry;
-    const osf_step *step; /**< or NULL */
-    const osf_task *task; /**< or NULL */
+    const osf_step *step;  /**< or NULL */
+    const osf_task *task;  /**< or NULL */
+    const char *absent;    /**< whose it is, if the caller sees it as their substitute; otherwise NULL */
+    const char *delegator; /**< who asks the assignee for an opinion, or NULL */
 } osf_inbox_item;
 
 typedef struct osf_inbox {
@@ -91,7 +93,8 @@ typedef struct osf_inbox {
 
 /**
  * What waits for the caller, by rising id: the steps that it or one of its groups owns, the tasks assigned to it, and
- * the unassigned tasks offered to it or to one of its groups. Suspended instances wait for nobody.
+ * the unassigned tasks offered to it or to one of its groups. Also what it may do as a substitute.
+ * Suspended instances wait for nobody.
  */
 OSF_API osf_status osf_workflow_inbox(osf_workflow *workflow, const char *after, size_t limit, osf_inbox **inbox,
                                       osf_error **err);

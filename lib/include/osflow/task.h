@@ -34,19 +34,15 @@ typedef struct osf_task_ref {
 OSF_API osf_status osf_workflow_claim_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
                                            osf_error **err);
 
-/** Give the caller's task back to its candidates. @return OSF_EACTION if it has none. */
+/** Give the caller's task back to its candidates. @return OSF_EACTION if it has none, or is a step never claimed. */
 OSF_API osf_status osf_workflow_release_task(osf_workflow *workflow, osf_task_ref task, const osf_inputs *inputs,
                                              osf_error **err);
-
-/** Hand the caller's task to `assignee`, who need not be a candidate. */
-OSF_API osf_status osf_workflow_assign_task(osf_workflow *workflow, osf_task_ref task, const char *assignee,
-                                            const osf_inputs *inputs, osf_error **err);
 
 /** What is NULL stays as it is. */
 typedef struct osf_task_update {
     const int64_t *priority;
-    const osf_time *due; /**< 0 for none */
-    const osf_names *candidate_users;
+    const osf_time *due;              /**< 0 for none */
+    const osf_names *candidate_users; /**< only the application may change these two */
     const osf_names *candidate_groups;
 } osf_task_update;
 

@@ -48,9 +48,10 @@ typedef struct osf_token {
     int64_t parent; /**< a token's id, or 0 */
     const char *name;
     int64_t flags;
-    osf_id called;       /**< the instance that it waits for, or 0 */
-    osf_array variables; /**< of osf_variable: those that only it and its descendants see */
-    osf_value data;      /**< the language's own */
+    osf_id called;         /**< the instance that it waits for, or 0 */
+    osf_array variables;   /**< of osf_variable: those that only it and its descendants see */
+    osf_value data;        /**< the language's own */
+    const char *delegator; /**< who has lent it to its owner for an opinion, or NULL */
 
     /* The engine's own; not stored. */
     const struct osf_activity *at;
@@ -75,10 +76,21 @@ typedef struct osf_task_record {
     osf_array variables; /**< of osf_variable: its own */
     osf_value data;      /**< the language's own */
     const char *swimlane;
+    const char *delegator; /**< who has lent it to its assignee for an opinion, or NULL */
 } osf_task_record;
+
+/** Somebody to whom the instance is copied. */
+typedef struct osf_copy_record {
+    int64_t id; /**< within the instance */
+    const char *recipient;
+    const char *unread_by; /**< the recipient again until they mark it read, then NULL */
+    const char *sender;    /**< NULL for a rule or the application */
+    osf_time sent;
+} osf_copy_record;
 
 #define OSF_JOB_PARKED 1  /**< it has failed too often, and waits to be retried or deleted */
 #define OSF_JOB_SIGNALS 2 /**< its token waits for it, and is signalled when it is done */
+#define OSF_JOB_OVERDUE 4 /**< a timer that reminds or escalates, which the engine runs rather than the language */
 
 /** Work for later: a timer, say. */
 typedef struct osf_job_record {
@@ -116,7 +128,9 @@ typedef enum osf_history_kind {
     OSF_HISTORY_STATE,       /**< it entered `state` */
     OSF_HISTORY_VARIABLES,   /**< `changes` that no other row took */
     OSF_HISTORY_TASK_CHANGE, /**< `action` was done to the open task `token`; `data` has what else it set */
-    OSF_HISTORY_ATTACHMENT   /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
+    OSF_HISTORY_ATTACHMENT,  /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
+    OSF_HISTORY_HANDOVER,    /**< by `action`, the open task `token` passed to `owner`; `data` has "from" whom */
+    OSF_HISTORY_COPY         /**< `action` is "cc", with the recipients as "to" in `data`, or "read" */
 } osf_history_kind;
 
 typedef struct osf_history_row {
@@ -157,6 +171,7 @@ typedef struct osf_instance {
     osf_value data;        /**< a map of the language's own, or null */
     int64_t since_step;    /**< so many of its newest history rows are known not to be OSF_HISTORY_STEP */
     osf_ids attachments;   /**< the keys of their bytes, which are kept apart */
+    osf_array copies;      /**< of osf_copy_record, by id */
 } osf_instance;
 
 /** How a member of a record is held. */

@@ -9,7 +9,8 @@ typedef enum osf_rows {
     OSF_ROWS_ENTRY,
     OSF_ROWS_STEP,   /**< tokens without OSF_TOKEN_HIDDEN */
     OSF_ROWS_TASK,   /**< open tasks, once for each user or group that they wait for, and at least once */
-    OSF_ROWS_HISTORY /**< OSF_HISTORY_STEP and OSF_HISTORY_TASK */
+    OSF_ROWS_COPY,   /**< osf_copy_record */
+    OSF_ROWS_HISTORY /**< OSF_HISTORY_STEP, OSF_HISTORY_TASK and OSF_HISTORY_HANDOVER */
 } osf_rows;
 
 typedef enum osf_search_field {
@@ -32,6 +33,8 @@ typedef enum osf_search_field {
     OSF_BY_TASK_USER,
     OSF_BY_TASK_GROUP,
     OSF_BY_TASK_DUE,
+    OSF_BY_COPY_USER,
+    OSF_BY_COPY_UNREAD,
     OSF_BY_HISTORY_STEP,
     OSF_BY_HISTORY_ACTIVITY,
     OSF_BY_HISTORY_ACTION,
@@ -81,7 +84,7 @@ typedef struct osf_search {
 
     /**
      * NULL, or a further test that some row must pass, for the store to start from: that the business key, initiator,
-     * step's owner, task's user or group, or history's caller equals some text.
+     * step's owner, task's user or group, a copy's user, or history's caller equals some text.
      */
     const osf_test *lead;
 

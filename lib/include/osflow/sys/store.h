@@ -97,7 +97,7 @@ typedef struct osf_directory_row {
     const char *data; /**< a JSON object, or NULL */
 } osf_directory_row;
 
-#define OSF_DIRECTORY_KINDS "credential", "deployment", "group", "member", "user"
+#define OSF_DIRECTORY_KINDS "credential", "deployment", "group", "member", "substitute", "user"
 
 /** Which rows to read. They come by name, then item, in byte order. */
 typedef struct osf_directory_range {

@@ -1,0 +1,48 @@
+#include "lib/approvals/arrivals.h"
+
+#include "lib/approvals/copies.h"
+#include "lib/approvals/overdue.h"
+#include "lib/kernel/process.h"
+
+typedef struct arrival {
+    osf_process *process;
+    const osf_activity *activity;
+    int64_t token;
+    int64_t task; /* or 0 */
+} arrival;
+
+osf_status osf_arrival_note(osf_context *context, const osf_token *token, const osf_task_record *task)
+{
+    const osf_rules *rules = token->at->rules;
+
+    if (!osf_overdue_is_stated(&rules->overdue) && (task || !rules->cc))
+        return OSF_OK;
+
+    arrival *noted = OSF_NEW(context->arena, arrival);
+    if (!noted)
+        return OSF_ENOMEM;
+    *noted = (arrival){context->process, token->at, token->id, task ? task->id : 0};
+    return osf_array_add(&context->arrivals, context->arena, noted);
+}
+
+static osf_status settle(osf_context *context, const arrival *noted)
+{
+    const osf_rules *rules = noted->activity->rules;
+    osf_work work;
+
+    osf_context_switch(context, noted->process);
+    context->token = osf_token_find(context, noted->token);
+    if (!noted->task && rules->cc)
+        OSF_TRY(osf_copies_follow_rule(context, noted->activity));
+    if (!osf_overdue_is_stated(&rules->overdue))
+        return OSF_OK;
+    OSF_TRY(osf_work_find(context, noted->task ? noted->task : noted->token, &work));
+    return work.task ? osf_overdue_start(context, work, &rules->overdue) : OSF_OK;
+}
+
+osf_status osf_arrivals_settle(osf_context *context)
+{
+    OSF_EACH (const arrival, noted, context->arrivals)
+        OSF_TRY(settle(context, noted));
+    return context->status;
+}
