@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir) -I$(top_srcdir)/lib/include \
 	-DOSF_SYSCONFDIR='"$(sysconfdir)/osflow"' \
 	$(XML_CFLAGS) $(ZIP_CFLAGS) $(CURL_CFLAGS) $(LOG4C_CFLAGS) $(LUA_CFLAGS) \
-	$(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS) $(PQ_CFLAGS)
+	$(JANSSON_CFLAGS) $(SQLITE_CFLAGS) $(MYSQL_CFLAGS) $(PQ_CFLAGS) $(SERVER_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition $(SPEED_CFLAGS) \
 	-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter $(WERROR)
@@ -53,6 +53,8 @@ include persistence/memory/Makefile.inc
 include conditions/Makefile.inc
 include functions/Makefile.inc
 include tools/Makefile.inc
+include tools/console/Makefile.inc
+include tools/server/Makefile.inc
 include etc/Makefile.inc
 include tests/Makefile.inc
 

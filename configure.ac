@@ -67,6 +67,14 @@ AS_IF([test "$with_lua" != no], [
         [AS_IF([test "$with_lua" = yes], [AC_MSG_ERROR([Lua 5.4 is required])])])])
 AM_CONDITIONAL([HAVE_LUA], [test "$with_lua" = yes])
 
+dnl Only the program links these.
+AC_ARG_WITH([server], [AS_HELP_STRING([--without-server], [leave out the HTTP server])])
+AS_IF([test "$with_server" != no], [PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.71 libsodium >= 1.0.15],
+    [with_server=yes; AC_DEFINE([HAVE_SERVER], [1], [Define for the HTTP server.])],
+    [AS_IF([test "$with_server" = yes], [AC_MSG_ERROR([libmicrohttpd and libsodium are required])],
+        [AC_MSG_WARN([without libmicrohttpd and libsodium there is no osflow serve])])])])
+AM_CONDITIONAL([HAVE_SERVER], [test "$with_server" = yes])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

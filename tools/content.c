@@ -19,22 +19,28 @@ static osf_status read_all(osf_arena *arena, FILE *file, const char *path, osf_s
     return bytes->data ? OSF_OK : OSF_ENOMEM;
 }
 
-static osf_status load(osp_invocation *invocation, const char *member, const char *path, osf_error **err)
+osf_status osp_read_file(osf_arena *arena, const char *path, osf_span *bytes, osf_error **err)
 {
     bool is_piped = strcmp(path, "-") == 0;
     FILE *file = is_piped ? stdin : fopen(path, "re");
-    osf_value content = {.type = OSF_BYTES};
 
     if (!file)
         return osf_fail(err, errno == ENOENT ? OSF_ENOTFOUND : OSF_EARGUMENT, "cannot read %s: %s", path,
                         strerror(errno));
 
-    osf_status status = read_all(invocation->arena, file, path, &content.as.bytes, err);
+    osf_status status = read_all(arena, file, path, bytes, err);
     if (!is_piped)
         fclose(file);
-    OSF_TRY(status);
+    return status;
+}
 
+static osf_status load(osp_invocation *invocation, const char *member, const char *path, osf_error **err)
+{
+    bool is_piped = strcmp(path, "-") == 0;
     const char *slash = strrchr(path, '/');
+    osf_value content = {.type = OSF_BYTES};
+
+    OSF_TRY(osp_read_file(invocation->arena, path, &content.as.bytes, err));
     if (!is_piped && osf_operation_parameter(invocation->verb, "name") && !osf_map_has(invocation->members, "name"))
         OSF_TRY(osf_map_set(invocation->members, "name", osf_text(slash ? slash + 1 : path)));
     return osf_map_set(invocation->members, member, content);

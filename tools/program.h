@@ -4,6 +4,7 @@
 
 #include <osflow/osflow.h>
 #include <osflow/sys/support.h>
+#include <signal.h>
 #include <stdio.h>
 
 typedef struct osp_invocation osp_invocation;
@@ -20,6 +21,12 @@ extern const osp_command osp_deploy_command, osp_definition_command;
 extern const osp_command osp_copy_command, osp_export_command, osp_import_command, osp_purge_command,
     osp_restore_command, osp_verify_command;
 extern const osp_command osp_worker_command;
+
+/* `serve` and the verbs that go with it; NULL past the last. */
+const osf_operation *osp_server_verb_at(size_t index);
+osf_status osp_server_run(osp_invocation *invocation, osf_error **err);
+
+#define OSP_PARAMETERS(...) ((const osf_parameter *const[]){__VA_ARGS__, NULL})
 
 struct osp_invocation {
     osf_arena *arena;
@@ -50,6 +57,12 @@ osf_status osp_configure(osp_invocation *invocation, osf_error **err);
 /* Fill `invocation` from the words after the program's name, which end with NULL. */
 osf_status osp_read_arguments(osp_invocation *invocation, char *const *words, osf_error **err);
 
+/* For a verb that runs until stopped: log to the standard error, and block the signals that stop it. */
+void osp_become_service(sigset_t *stops);
+
+/* The bytes of a file, with a NUL after them; "-" is the standard input. */
+osf_status osp_read_file(osf_arena *arena, const char *path, osf_span *bytes, osf_error **err);
+
 /* Replace each path that is given for bytes by the file's content; "-" is the standard input. */
 osf_status osp_load_content(osp_invocation *invocation, osf_error **err);
 osf_status osp_print_content(osf_span content, osf_error **err);
@@ -72,6 +85,6 @@ typedef struct osp_file {
     size_t size;
 } osp_file;
 
-extern const osp_file osp_samples[];
+extern const osp_file osp_samples[], osp_console_files[];
 
 #endif

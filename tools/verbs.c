@@ -12,7 +12,13 @@ static const osp_command *const commands[] = {
 
 const osf_operation *osp_verb_at(size_t index)
 {
-    return index < OSF_COUNT(commands) ? &commands[index]->about : osf_operation_at(index - OSF_COUNT(commands));
+    if (index < OSF_COUNT(commands))
+        return &commands[index]->about;
+    index -= OSF_COUNT(commands);
+    for (size_t i = 0; osp_server_verb_at(i); i++)
+        if (index-- == 0)
+            return osp_server_verb_at(i);
+    return osf_operation_at(index);
 }
 
 const char *osp_verb_name(const osf_operation *verb)
@@ -116,5 +122,8 @@ osf_status osp_verb_run(osp_invocation *invocation, osf_error **err)
     for (size_t i = 0; i < OSF_COUNT(commands); i++)
         if (invocation->verb == &commands[i]->about)
             return commands[i]->run(invocation, err);
+    for (size_t i = 0; osp_server_verb_at(i); i++)
+        if (invocation->verb == osp_server_verb_at(i))
+            return osp_server_run(invocation, err);
     return run_operation(invocation, err);
 }

@@ -1,13 +1,20 @@
 #include "tools/program.h"
 #include "tools/terminal.h"
 
-#include <signal.h>
-
 enum { USUAL_THREADS = 4 };
 
 static void print_message(const char *category, osf_log_level level, const char *message, void *data)
 {
     osp_print_line(stderr, "osflow: %s", message);
+}
+
+void osp_become_service(sigset_t *stops)
+{
+    sigemptyset(stops);
+    sigaddset(stops, SIGTERM);
+    sigaddset(stops, SIGINT);
+    pthread_sigmask(SIG_BLOCK, stops, NULL);
+    osf_set_log(print_message, OSF_LOG_WARNING, NULL);
 }
 
 static osf_status work(osp_invocation *invocation, osf_error **err)
@@ -17,11 +24,7 @@ static osf_status work(osp_invocation *invocation, osf_error **err)
     sigset_t stops;
     int received;
 
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGTERM);
-    sigaddset(&stops, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
-    osf_set_log(print_message, OSF_LOG_WARNING, NULL);
+    osp_become_service(&stops);
     OSF_TRY(osp_configure(invocation, err));
     if (!osf_configuration_is_durable(invocation->configuration))
         return osf_fail(err, OSF_ECONFIG, "the store is in memory, so a worker of its own would never see a job");

@@ -204,6 +204,19 @@ static osf_status add_view(const request *asked, const osf_directory_row *row, o
     return osf_array_add(views, asked->arena, user);
 }
 
+static osf_status get_user(const request *asked, osf_error **err)
+{
+    const osf_directory_row *row;
+    osf_array views = {0};
+
+    OSF_TRY(find(asked, OSF_KIND_USER, asked->user.name, &row, err));
+    if (!row)
+        return osf_fail(err, OSF_ENOTFOUND, "there is no user \"%s\"", asked->user.name);
+    OSF_TRY(add_view(asked, row, &views, err));
+    *(osf_user *)asked->result = *(const osf_user *)views.items[0];
+    return OSF_OK;
+}
+
 static osf_status list_users(const request *asked, osf_error **err)
 {
     const char *group = asked->group;
@@ -254,6 +267,14 @@ static void *list(osf_configuration *configuration, step work, request asked, si
         return asked.result;
     osf_free(asked.result);
     return NULL;
+}
+
+osf_status osf_identity_user(osf_configuration *configuration, const char *name, osf_user **user, osf_error **err)
+{
+    osf_status status;
+
+    *user = list(configuration, get_user, (request){.user.name = name}, sizeof **user, &status, err);
+    return status;
 }
 
 osf_status osf_identity_users(osf_configuration *configuration, const char *group, const char *after, size_t limit,

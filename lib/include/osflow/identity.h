@@ -37,6 +37,10 @@ typedef struct osf_users {
 /** Add a user, or change one. Of its e-mail address and display name, NULL keeps the present one and "" removes it. */
 OSF_API osf_status osf_identity_add_user(osf_configuration *configuration, const osf_user *user, osf_error **err);
 
+/** One user. @return OSF_ENOTFOUND if there is none of that name. */
+OSF_API osf_status osf_identity_user(osf_configuration *configuration, const char *name, osf_user **user,
+                                     osf_error **err);
+
 /** Add a group, unless it exists. */
 OSF_API osf_status osf_identity_add_group(osf_configuration *configuration, const char *group, osf_error **err);
 

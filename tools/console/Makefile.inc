@@ -1,0 +1,2 @@
+# Built into the program, and served from /.
+console_files =
