@@ -38,6 +38,7 @@ include lib/expressions/Makefile.inc
 include lib/services/Makefile.inc
 include lib/behaviours/Makefile.inc
 include lib/approvals/Makefile.inc
+include lib/migration/Makefile.inc
 include lib/pvm/Makefile.inc
 include lib/configuration/Makefile.inc
 include lib/api/Makefile.inc

@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
 	factory/jpdl3/identity.h \
 	factory/jpdl3/jpdl3.h \
 	factory/jpdl3/language.c \
+	factory/jpdl3/migration.c \
 	factory/jpdl3/model.h \
 	factory/jpdl3/nodes.c \
 	factory/jpdl3/nodes.h \

@@ -287,6 +287,7 @@ const osf_language osf_jpdl3_language = {
     .names_tokens = true,
     .first_way_is_default = true,
     .unpack = jp3_unpack,
+    .migrator = &jp3_migrator,
     .can_start = can_start,
     .start = start,
     .signal = deliver,

@@ -10,6 +10,8 @@ extern const osf_behaviour jp3_fork_behaviour, jp3_join_behaviour;
 extern const osf_behaviour jp3_task_node_behaviour;
 extern const osf_behaviour jp3_process_state_behaviour;
 
+extern const struct osf_migrator jp3_migrator;
+
 /* Work out the names that a fork gives on its first run, so that most commands need not. */
 osf_status jp3_prepare_fork(osf_arena *arena, jp3_node *fork);
 

@@ -132,7 +132,7 @@ static bool is_awaiting_tasks(const osf_context *context, const osf_token *token
     return false;
 }
 
-static osf_status create_if_wanted(osf_context *context, osf_token *token, const void *data)
+osf_status jp3_create_if_wanted(osf_context *context, osf_token *token, const void *data)
 {
     const jp3_task *task = data;
     osf_task_record *record;
@@ -157,7 +157,7 @@ static osf_status execute(osf_context *context, osf_token *token, const osf_tran
 
     if (node->creates_tasks) {
         OSF_EACH (const jp3_task, task, node->tasks)
-            OSF_TRY(osf_schedule(context, create_if_wanted, token, task));
+            OSF_TRY(osf_schedule(context, jp3_create_if_wanted, token, task));
     }
     if (node->mode != JP3_FIRST && node->mode != JP3_LAST && node->mode != JP3_UNSYNCHRONIZED)
         return OSF_OK;

@@ -20,6 +20,9 @@ static inline const jp3_task *jp3_task_of(const osf_context *context, const osf_
 /* Add a task now, and schedule its events and its assignment. */
 osf_status jp3_create_task(osf_context *context, osf_token *token, const jp3_task *task, osf_task_record **record);
 
+/* An operation that does that if the condition of the jp3_task `data` holds. */
+osf_status jp3_create_if_wanted(osf_context *context, osf_token *token, const void *data);
+
 /* Schedule the making of the start-state's task, for the caller. */
 osf_status jp3_create_start_task(osf_context *context, osf_token *root, const jp3_task *task);
 

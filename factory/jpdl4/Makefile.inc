@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
 	factory/jpdl4/flow.h \
 	factory/jpdl4/jpdl4.h \
 	factory/jpdl4/language.c \
+	factory/jpdl4/migration.c \
 	factory/jpdl4/mail.c \
 	factory/jpdl4/model.h \
 	factory/jpdl4/names.c \

@@ -28,7 +28,7 @@ j4_progress *j4_progress_of(osf_context *context)
     return progress;
 }
 
-static osf_status pause_journey(osf_context *context, osf_token *token, const journey *way)
+static osf_status save_journey(osf_context *context, const journey *way, osf_value *data)
 {
     const osf_value saved[SAVED_COUNT] = {
         [SAVED_LISTENER] = osf_int(way->listener),
@@ -41,12 +41,26 @@ static osf_status pause_journey(osf_context *context, osf_token *token, const jo
 
     for (size_t i = 0; i < SAVED_COUNT; i++)
         OSF_TRY(list ? osf_list_push(list, saved[i]) : OSF_ENOMEM);
+    *data = osf_list_value(list);
+    return OSF_OK;
+}
+
+osf_status j4_save_arrival(osf_context *context, const osf_token *token, osf_value *data)
+{
+    return save_journey(context, &(journey){.next = EXECUTE, .activity = token->at}, data);
+}
+
+static osf_status pause_journey(osf_context *context, osf_token *token, const journey *way)
+{
+    osf_value data;
+
+    OSF_TRY(save_journey(context, way, &data));
     j4_set_wait(token, J4_PAUSED, true);
     return osf_job_add(context, &(osf_job_record){.kind = OSF_JOB_ASYNC,
                                                   .token = token->id,
                                                   .origin = way->event ? way->event->key : NULL,
                                                   .name = token->at->name,
-                                                  .data = osf_list_value(list)});
+                                                  .data = data});
 }
 
 static void expect_event(journey *way, const j4_event *event, const void *source, sequel next)

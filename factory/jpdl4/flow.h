@@ -3,6 +3,7 @@
 #define OSF_JPDL4_FLOW_H
 
 #include "factory/jpdl4/model.h"
+#include "lib/behaviours/timers.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/process.h"
 
@@ -57,6 +58,9 @@ osf_status j4_fire(osf_context *context, osf_token *token, const osf_activity *s
 /* Carry on from where an async job was made. */
 osf_status j4_continue(osf_context *context, osf_token *token, const osf_job_record *job);
 
+/* The data of an async job that is to execute the activity where `token` is. */
+osf_status j4_save_arrival(osf_context *context, const osf_token *token, osf_value *data);
+
 osf_status j4_end_instance(osf_context *context, osf_token *token, const char *outcome);
 
 /* End the token, and each ancestor that has no child left. */
@@ -87,6 +91,14 @@ osf_status j4_open_scope(osf_context *context, osf_token **token);
 osf_status j4_close_scope(osf_context *context, osf_token **at, const osf_activity *activity);
 
 osf_status j4_run_timer(osf_context *context, osf_token *token, osf_job_record *job);
+osf_status j4_start_timer(osf_context *context, const osf_timer *common, const osf_token *token);
+
+/* Whether it takes a transition. */
+bool j4_timer_interrupts(const osf_timer *timer);
+
+/* In a migration: declare the variables that `old` lacked. Those of an activity that only `old` had go. */
+osf_status j4_change_scope(osf_context *context, osf_token *token, const j4_scope *old, const j4_scope *scope);
+osf_status j4_change_process_scope(osf_context *context, const j4_scope *old);
 
 /* branches.c */
 

@@ -180,6 +180,7 @@ const osf_language osf_jpdl4_language = {
     .name = "jpdl4",
     .root = "process",
     .read = j4_read,
+    .migrator = &j4_migrator,
     .can_start = can_start,
     .start = start,
     .signal = deliver,

@@ -130,11 +130,16 @@ static inline osf_status j4_fail_with_foreign_job(osf_context *context)
 extern const osf_behaviour j4_start_behaviour, j4_state, j4_end, j4_decision, j4_group, j4_custom, j4_task, j4_fork,
     j4_foreach, j4_join, j4_sub_process;
 
+extern const struct osf_migrator j4_migrator;
+
 /* The names in its expressions. */
 extern const osf_scope j4_names;
 
 /* The open task of `token`, or NULL. */
 osf_task_record *j4_task_of(const osf_context *context, const osf_token *token);
+
+/* Give an open task the name and the swimlane that `activity` gives its own. */
+void j4_rename_task(osf_task_record *task, const osf_activity *activity);
 
 /* Set the variable `name`, unless that is NULL. */
 osf_status j4_keep(osf_context *context, const char *name, osf_value value);

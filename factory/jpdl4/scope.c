@@ -72,32 +72,46 @@ osf_status j4_read_timer(j4_reader *reader, const osf_xml *element, const char *
     return osf_array_add(&reader->scope->timers, reader->arena, timer);
 }
 
-static osf_status start_timers(osf_context *context, const j4_scope *scope, const osf_token *token)
+bool j4_timer_interrupts(const osf_timer *timer)
+{
+    return ((const j4_timer *)timer->data)->transition != NULL;
+}
+
+osf_status j4_start_timer(osf_context *context, const osf_timer *common, const osf_token *token)
 {
     const osf_calendar *calendar = context->engine->calendar;
+    const j4_timer *timer = common->data;
 
-    OSF_EACH (const j4_timer, timer, scope->timers) {
-        osf_timer common = *timer->common;
-        if (!timer->is_fixed) {
-            OSF_TRY(osf_timer_start(context, &common, token, NULL));
-            continue;
-        }
-        osf_value time = osf_time_value(osf_zone_time(calendar ? calendar->zone : NULL, timer->local, context->now));
-        common.due = &(osf_due){.offset = &(osf_formula){.constant = &time}};
-        OSF_TRY(osf_timer_start(context, &common, token, NULL));
-    }
+    if (!timer->is_fixed)
+        return osf_timer_start(context, common, token, NULL);
+
+    osf_value time = osf_time_value(osf_zone_time(calendar ? calendar->zone : NULL, timer->local, context->now));
+    osf_timer fixed = *common;
+    fixed.due = &(osf_due){.offset = &(osf_formula){.constant = &time}};
+    return osf_timer_start(context, &fixed, token, NULL);
+}
+
+static osf_status start_timers(osf_context *context, const j4_scope *scope, const osf_token *token)
+{
+    OSF_EACH (const j4_timer, timer, scope->timers)
+        OSF_TRY(j4_start_timer(context, timer->common, token));
     return OSF_OK;
+}
+
+static osf_status initialize(osf_context *context, const j4_binding *variable)
+{
+    osf_value value;
+
+    OSF_TRY(j4_evaluate(context, &variable->source, &value));
+    return osf_context_set_variable(context, variable->name, value);
 }
 
 osf_status j4_open_process(osf_context *context, osf_token *token)
 {
     const j4_scope *scope = &j4_process_of(context)->scope;
 
-    OSF_EACH (const j4_binding, variable, scope->variables) {
-        osf_value value;
-        OSF_TRY(j4_evaluate(context, &variable->source, &value));
-        OSF_TRY(osf_context_set_variable(context, variable->name, value));
-    }
+    OSF_EACH (const j4_binding, variable, scope->variables)
+        OSF_TRY(initialize(context, variable));
     return start_timers(context, scope, token);
 }
 
@@ -129,6 +143,14 @@ static osf_status declare(osf_context *context, const j4_scope *scope, osf_token
     for (size_t i = 0; i < values.count; i++)
         OSF_TRY(osf_variables_set(context, &token->variables, values.entries[i].key, values.entries[i].value));
     return OSF_OK;
+}
+
+static osf_status undeclare(osf_context *context, osf_token *token, const char *name)
+{
+    const osf_map *hidden = token->data.type == OSF_MAP ? token->data.as.map : NULL;
+
+    return osf_map_has(hidden, name) ? osf_variables_set(context, &token->variables, name, osf_map_get(hidden, name))
+                                     : osf_variables_remove(context, &token->variables, name);
 }
 
 osf_status j4_open_scope(osf_context *context, osf_token **token)
@@ -177,15 +199,45 @@ osf_status j4_close_scope(osf_context *context, osf_token **at, const osf_activi
     if (!(token->flags & J4_SCOPED))
         return OSF_OK;
 
-    const osf_map *hidden = token->data.type == OSF_MAP ? token->data.as.map : NULL;
     token->flags &= ~(int64_t)J4_SCOPED;
-    token->data = osf_null();
     OSF_EACH (const j4_timer, timer, scope->timers)
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id, .origin = timer->common->key});
     OSF_EACH (const j4_binding, variable, scope->variables)
-        OSF_TRY(osf_map_has(hidden, variable->name)
-                    ? osf_variables_set(context, &token->variables, variable->name, osf_map_get(hidden, variable->name))
-                    : osf_variables_remove(context, &token->variables, variable->name));
+        OSF_TRY(undeclare(context, token, variable->name));
+    token->data = osf_null();
+    return OSF_OK;
+}
+
+static bool declares(const j4_scope *scope, const char *name)
+{
+    OSF_EACH (const j4_binding, variable, scope->variables)
+        if (osf_text_equal(variable->name, name))
+            return true;
+    return false;
+}
+
+osf_status j4_change_scope(osf_context *context, osf_token *token, const j4_scope *old, const j4_scope *scope)
+{
+    j4_scope added = {0};
+
+    OSF_EACH (const j4_binding, variable, old->variables) {
+        if (declares(scope, variable->name))
+            continue;
+        OSF_TRY(undeclare(context, token, variable->name));
+        if (token->data.type == OSF_MAP)
+            osf_map_remove(token->data.as.map, variable->name);
+    }
+    OSF_EACH (const j4_binding, variable, scope->variables)
+        if (!declares(old, variable->name))
+            OSF_TRY(osf_array_add(&added.variables, context->arena, variable));
+    return declare(context, &added, token);
+}
+
+osf_status j4_change_process_scope(osf_context *context, const j4_scope *old)
+{
+    OSF_EACH (const j4_binding, variable, j4_process_of(context)->scope.variables)
+        if (!declares(old, variable->name) && !osf_context_has_variable(context, variable->name))
+            OSF_TRY(initialize(context, variable));
     return OSF_OK;
 }
 

@@ -109,6 +109,12 @@ static osf_status open_task(osf_context *context, osf_token *token, const osf_tr
     return OSF_OK;
 }
 
+void j4_rename_task(osf_task_record *task, const osf_activity *activity)
+{
+    task->name = activity->name;
+    task->swimlane = ((const task_form *)j4_data_of(activity))->swimlane;
+}
+
 /* A task with no transition of its own takes any outcome. */
 static osf_status leave_task(osf_context *context, osf_token *token, const char *outcome, bool is_done)
 {

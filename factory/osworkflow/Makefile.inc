@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
 	factory/osworkflow/calls.c \
 	factory/osworkflow/calls.h \
 	factory/osworkflow/language.c \
+	factory/osworkflow/migration.c \
 	factory/osworkflow/model.h \
 	factory/osworkflow/objects.c \
 	factory/osworkflow/objects.h \

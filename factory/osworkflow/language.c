@@ -277,6 +277,7 @@ const osf_language osf_osworkflow_language = {
     .read = osw_read,
     .follows_newest = true,
     .steps_are_tasks = true,
+    .migrator = &osw_migrator,
     .can_start = can_start,
     .start = start,
     .signal = do_action,

@@ -93,6 +93,7 @@ typedef struct osw_descriptor {
 extern const osf_behaviour osw_step_behaviour;
 extern const osf_behaviour osw_split_behaviour;
 extern const osf_behaviour osw_join_behaviour;
+extern const struct osf_migrator osw_migrator;
 
 static inline const osw_step *osw_step_at(const osf_token *token)
 {

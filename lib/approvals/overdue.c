@@ -121,6 +121,34 @@ osf_status osf_overdue_start(osf_context *context, osf_work work, const osf_over
     return rules->escalate_to ? add_timer(context, work, ESCALATE_JOB, escalation, 0) : OSF_OK;
 }
 
+static osf_overdue_rules rules_at(const osf_activity *activity)
+{
+    return activity && activity->rules ? activity->rules->overdue : (osf_overdue_rules){0};
+}
+
+osf_status osf_overdue_follow(osf_context *context, int64_t id, const osf_activity *was_at)
+{
+    osf_work work;
+
+    OSF_TRY(osf_work_find(context, id, &work));
+    if (!work.task)
+        return OSF_OK;
+
+    const osf_overdue_rules old = rules_at(was_at);
+    osf_overdue_rules added = rules_at(osf_work_activity(context, work));
+    osf_job_filter timers = {.token = work.step ? id : 0, .task = work.step ? 0 : id, .flags = OSF_JOB_OVERDUE};
+    timers.name = REMIND_JOB;
+    if (!added.remind_every)
+        osf_jobs_cancel(context, timers);
+    timers.name = ESCALATE_JOB;
+    if (!added.escalate_to)
+        osf_jobs_cancel(context, timers);
+    added.due = work.task->due ? NULL : added.due;
+    added.remind_every = old.remind_every ? NULL : added.remind_every;
+    added.escalate_to = old.escalate_to ? NULL : added.escalate_to;
+    return osf_overdue_is_stated(&added) ? osf_overdue_start(context, work, &added) : OSF_OK;
+}
+
 static osf_status remind_of(osf_context *context, osf_work work)
 {
     OSF_TRY(osf_work_record(context, work.task, OSF_HISTORY_TASK_CHANGE, "remind", osf_null()));

@@ -56,6 +56,11 @@ const osf_activity *osf_definition_activity(const osf_definition *definition, co
     return osf_map_pointer(definition->by_key, key);
 }
 
+static const char *part_key(osf_arena *arena, const osf_activity *owner, const char *kind, int64_t number)
+{
+    return osf_arena_format(arena, "%s %" PRId64 " of %s", kind, number, owner ? owner->key : "");
+}
+
 /* Counted within the owner, so that keys stay the same in a later version that changes other activities. */
 osf_status osf_definition_add_part(osf_definition *definition, const osf_activity *owner, const char *kind,
                                    const void *part, const char **key)
@@ -63,7 +68,7 @@ osf_status osf_definition_add_part(osf_definition *definition, const osf_activit
     const char *counter = osf_arena_format(&definition->arena, "#%s of %s", kind, owner ? owner->key : "");
     int64_t number = osf_value_int(osf_map_get(definition->parts, counter), 0) + 1;
 
-    *key = osf_arena_format(&definition->arena, "%s %" PRId64 " of %s", kind, number, owner ? owner->key : "");
+    *key = part_key(&definition->arena, owner, kind, number);
     if (!counter || !*key)
         return OSF_ENOMEM;
     OSF_TRY(osf_map_put(definition->parts, counter, osf_int(number)));
@@ -75,6 +80,23 @@ const void *osf_definition_part(const osf_definition *definition, const char *ki
     size_t size = strlen(kind);
 
     return key && strncmp(key, kind, size) == 0 && key[size] == ' ' ? osf_map_pointer(definition->parts, key) : NULL;
+}
+
+osf_status osf_definition_parts(const osf_definition *definition, const osf_activity *owner, const char *kind,
+                                osf_arena *arena, osf_array *parts)
+{
+    for (int64_t number = 1;; number++) {
+        const char *key = part_key(arena, owner, kind, number);
+        const void *part = osf_definition_part(definition, kind, key);
+        if (!part)
+            return key ? OSF_OK : OSF_ENOMEM;
+        OSF_TRY(osf_array_add(parts, arena, part));
+    }
+}
+
+const osf_activity *osf_definition_part_owner(const osf_definition *definition, const char *key)
+{
+    return osf_definition_activity(definition, strstr(key, " of ") + strlen(" of "));
 }
 
 void osf_definition_retain(const osf_definition *definition)

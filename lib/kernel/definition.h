@@ -103,6 +103,13 @@ osf_status osf_definition_add_part(osf_definition *definition, const osf_activit
 /* NULL if there is none of that kind. */
 const void *osf_definition_part(const osf_definition *definition, const char *kind, const char *key);
 
+/* Append the parts of that kind that `owner` has, or the process for NULL, in their order. */
+osf_status osf_definition_parts(const osf_definition *definition, const osf_activity *owner, const char *kind,
+                                osf_arena *arena, osf_array *parts);
+
+/* The owner of the part with that key, which must exist; NULL for the process. */
+const osf_activity *osf_definition_part_owner(const osf_definition *definition, const char *key);
+
 /* Take a reference. The caller holds one already, or a lock that keeps the catalog from freeing the definition. */
 void osf_definition_retain(const osf_definition *definition);
 

@@ -51,6 +51,9 @@ struct osf_language {
 
     /* The rest may be NULL. */
 
+    /* Its share of moving an instance to another version. */
+    const struct osf_migrator *migrator;
+
     /* If `bytes` are an archive of this language, replace them by the definition in it. */
     osf_status (*unpack)(osf_report *report, osf_span *bytes);
 

@@ -65,7 +65,7 @@ static bool should_move(const osf_instance *instance, const osf_definition *own,
 {
     return newest && newest->descriptor.version > own->descriptor.version && own->language->follows_newest &&
            newest->language == own->language && !osf_state_is_final(instance->entry.state) &&
-           place_tokens(instance, newest);
+           !osf_instance_is_pinned(instance) && place_tokens(instance, newest);
 }
 
 static osf_status choose_version(osf_context *context)

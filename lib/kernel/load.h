@@ -7,6 +7,14 @@
 
 enum { OSF_PROCESSES_MAX = 10000 };
 
+/* The key in an instance's data which says that it was migrated to an older version, and follows no newer one. */
+#define OSF_PINNED "pinned"
+
+static inline bool osf_instance_is_pinned(const osf_instance *instance)
+{
+    return instance->data.type == OSF_MAP && osf_map_has(instance->data.as.map, OSF_PINNED);
+}
+
 /* A new instance, with no id yet. `version` 0 is the newest. */
 osf_status osf_process_create(osf_context *context, const char *workflow, int64_t version);
 

@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
 	lib/operations/identities.c \
 	lib/operations/jobs.c \
 	lib/operations/offers.c \
+	lib/operations/migrations.c \
 	lib/operations/operation.h \
 	lib/operations/parameters.c \
 	lib/operations/people.c \

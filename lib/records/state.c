@@ -13,5 +13,5 @@ bool osf_history_row_is_whole(const osf_history_row *row)
     for (uint32_t i = 0; i < row->changes.count; i++)
         if (!((const osf_variable_change *)row->changes.items[i])->name)
             return false;
-    return row->kind >= 0 && row->kind <= OSF_HISTORY_COPY && (row->kind != OSF_HISTORY_STEP || row->activity);
+    return row->kind >= 0 && row->kind <= OSF_HISTORY_MIGRATION && (row->kind != OSF_HISTORY_STEP || row->activity);
 }

@@ -14,6 +14,7 @@ static const char *const kinds[] = {
     [OSF_HISTORY_ATTACHMENT] = "attachment",
     [OSF_HISTORY_HANDOVER] = "task-changed",
     [OSF_HISTORY_COPY] = "copy",
+    [OSF_HISTORY_MIGRATION] = "migrated",
 };
 
 static osf_status add(osf_happening draft, osf_arena *arena, osf_array *happenings)

@@ -98,4 +98,49 @@ OSF_API osf_status osf_workflow_substitutes(osf_workflow *workflow, const char *
 
 /* Migration. */
 
+/** Where instances are to go. NULL, like all zeroes, means the newest version, with no mapping. */
+typedef struct osf_migration {
+    int64_t version;      /**< 0 for the newest */
+    const osf_map *steps; /**< from the key or name of an old step to that of a new one, as text; or NULL */
+    bool dry_run;         /**< change nothing, and only tell what would happen */
+} osf_migration;
+
+/**
+ * Move a running instance to another version of its workflow. Only the application or an administrator may.
+ *
+ * @return OSF_ESTATE, with the reason, if it cannot move or is there already; OSF_EARGUMENT if the mapping names a step
+ *         that does not exist; OSF_ENOTFOUND; OSF_EFORBIDDEN.
+ */
+OSF_API osf_status osf_workflow_migrate(osf_workflow *workflow, osf_id id, const osf_migration *migration,
+                                        const osf_inputs *inputs, osf_error **err);
+
+typedef struct osf_migration_range {
+    const char *workflow;
+    int64_t version; /**< only the instances on this one; 0 for all */
+    osf_id after;    /**< 0, or the `next` of an earlier report */
+} osf_migration_range;
+
+typedef struct osf_migration_refusal {
+    osf_id instance;
+    const char *reason;
+} osf_migration_refusal;
+
+#define OSF_MIGRATION_REFUSALS_MAX 1000
+
+typedef struct osf_migration_report {
+    int64_t version; /**< that they went to */
+    int64_t moved;   /**< in a dry run, how many would have */
+    size_t refusal_count;
+    const osf_migration_refusal *const *refusals;
+    osf_id next; /**< 0, unless it stopped at OSF_MIGRATION_REFUSALS_MAX refusals */
+} osf_migration_report;
+
+/**
+ * Move the running instances of a workflow, by rising id and each in a command of its own. If this fails, those that
+ * have moved stay so, and the same call again goes on with the rest.
+ */
+OSF_API osf_status osf_workflow_migrate_all(osf_workflow *workflow, const osf_migration_range *range,
+                                            const osf_migration *migration, const osf_inputs *inputs,
+                                            osf_migration_report **report, osf_error **err);
+
 #endif

@@ -130,7 +130,8 @@ typedef enum osf_history_kind {
     OSF_HISTORY_TASK_CHANGE, /**< `action` was done to the open task `token`; `data` has what else it set */
     OSF_HISTORY_ATTACHMENT,  /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
     OSF_HISTORY_HANDOVER,    /**< by `action`, the open task `token` passed to `owner`; `data` has "from" whom */
-    OSF_HISTORY_COPY         /**< `action` is "cc", with the recipients as "to" in `data`, or "read" */
+    OSF_HISTORY_COPY,        /**< `action` is "cc", with the recipients as "to" in `data`, or "read" */
+    OSF_HISTORY_MIGRATION    /**< `data` has the versions "from" and "to", and any "steps" whose keys changed */
 } osf_history_kind;
 
 typedef struct osf_history_row {
