@@ -110,6 +110,7 @@ check_PROGRAMS += tests/migration/migration_test
 tests_migration_migration_test_SOURCES = tests/migration/migration_test.c tests/migration/random.c \
 	tests/migration/random.h tests/properties/definitions.c tests/soak/soak.c $(random_walk)
 check_PROGRAMS += tests/records/images_test
+check_PROGRAMS += tests/approvals/people_test
 check_PROGRAMS += tests/services/history_test
 tests_services_history_test_SOURCES = tests/services/history_test.c tests/stores/fixture.c tests/stores/fixture.h
 check_PROGRAMS += tests/services/tasks_test

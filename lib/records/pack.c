@@ -206,6 +206,8 @@ static char *put_records(image_writer *out, char *at, const osf_layout *layout, 
             at = put_record(out, at, &task_layout, records->items[i]);
         else if (layout == &job_layout)
             at = put_record(out, at, &job_layout, records->items[i]);
+        else if (layout == &copy_layout)
+            at = put_record(out, at, &copy_layout, records->items[i]);
         else
             at = put_history_row(out, at, records->items[i]);
     }

@@ -201,6 +201,8 @@ static osf_status get_records(image_reader *in, const osf_layout *layout, osf_ar
             OSF_TRY(get_record(in, &task_layout, items[i]));
         else if (layout == &job_layout)
             OSF_TRY(get_record(in, &job_layout, items[i]));
+        else if (layout == &copy_layout)
+            OSF_TRY(get_record(in, &copy_layout, items[i]));
         else
             OSF_TRY(get_history_row(in, items[i]));
     }

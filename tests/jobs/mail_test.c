@@ -102,6 +102,25 @@ static const char *received(void)
     return shell_output("cat mail.txt");
 }
 
+static void a_reminder_goes_to_those_who_can_act_and_have_an_address(void **state)
+{
+    osf_substitute period = {.substitute = "cy", .until = engine.now + 1};
+
+    use_server(0, "timeout", "20");
+    unlink("mail.txt");
+
+    osf_id id = start(WORKFLOW(INITIAL(ACTION(1, "", TO_OWNER(1, "bo"))) STEPS(STEP(1, ACTION(2, "", TO(1))))));
+    assert_ok(osf_workflow_remind(as(NULL), id, NULL, &err));
+    assert_runs(0, 0, 0);
+    assert_ok(osf_identity_add_user(engine.configuration, &(osf_user){"bo", .email = "bo@example.org"}, &err));
+    assert_ok(osf_identity_add_user(engine.configuration, &(osf_user){"cy", .email = "cy@example.org"}, &err));
+    assert_ok(osf_workflow_set_substitute(as("bo"), &period, NULL, &err));
+    assert_ok(osf_workflow_remind(as("ann"), id, NULL, &err));
+    assert_runs(0, 1, 0);
+    assert_contains(received(), "> bo@example.org cy@example.org\n");
+    assert_contains(received(), "Subject: Reminder: s1 (w 1)\n");
+}
+
 static void text_arrives_exactly_and_adds_no_header(void **state)
 {
     use_server(0, "timeout", "20");
@@ -253,6 +272,7 @@ static void a_webhook_is_repeated_with_the_same_id(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ENGINE_TEST(a_reminder_goes_to_those_who_can_act_and_have_an_address),
         ENGINE_TEST(text_arrives_exactly_and_adds_no_header),
         ENGINE_TEST(users_and_groups_are_looked_up_when_it_is_sent),
         ENGINE_TEST(only_a_final_refusal_parks_at_once),
