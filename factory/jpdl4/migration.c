@@ -1,5 +1,7 @@
 /* What moving to another version means for a jPDL 4 instance. */
 #include "factory/jpdl4/flow.h"
+#include "lib/basics/text.h"
+#include "lib/kernel/jobs.h"
 #include "lib/migration/move.h"
 
 #include <inttypes.h>
@@ -27,6 +29,8 @@ static osf_status move_job(osf_migrating *move, osf_job_record *job)
 {
     const osf_token *token = osf_token_find(move->context, job->token);
 
+    if (!osf_text_equal(job->kind, OSF_JOB_ASYNC))
+        return OSF_OK;
     if (job->origin)
         return osf_context_fail(move->context, OSF_ESTATE,
                                 "its job %" PRId64 " is in the middle of an event's listeners; let it run first",

@@ -67,7 +67,7 @@ static osf_status move_task(osf_migrating *move, const osf_migrator *migrator, o
 static osf_status move_job(osf_migrating *move, const osf_migrator *migrator, osf_job_record *job)
 {
     if (!osf_definition_part(move->from, OSF_JOB_TIMER, job->origin))
-        return migrator->move_job && osf_text_equal(job->kind, OSF_JOB_ASYNC) ? migrator->move_job(move, job) : OSF_OK;
+        return migrator->move_job ? migrator->move_job(move, job) : OSF_OK;
 
     const osf_timer *timer = osf_migration_part(move, OSF_JOB_TIMER, job->origin);
     if (!timer) {

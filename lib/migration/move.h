@@ -29,7 +29,7 @@ typedef struct osf_migrator {
 
     /*
      * These run in this order, with the new version in hand and every token in its new place. A task still has its old
-     * `activity`. `move_job` is for async jobs: timers are moved by their likeness.
+     * `activity`. `move_job` is not for the jobs of an osf_timer, which go by `likeness`.
      */
     osf_status (*move_job)(osf_migrating *move, osf_job_record *job);
     osf_status (*move_task)(osf_migrating *move, osf_task_record *task);

@@ -140,9 +140,7 @@ static osf_status check_regions(survey *self, const osf_activity *at)
     if (region)
         return osf_migration_refuse(self->move, at, "that is in a parallel branch of \"%s\"",
                                     osf_activity_label(region->fork));
-    if (is_join)
-        OSF_TRY(check_join(self, place, NULL));
-    return place->branching & OSF_FORKS ? check_fork(self, at) : OSF_OK;
+    return is_join ? check_join(self, place, NULL) : OSF_OK;
 }
 
 static osf_status check_step(const osf_migrating *move, const osf_activity *at)

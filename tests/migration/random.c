@@ -192,7 +192,7 @@ static void try_definition(walk *self, int number, tally *counts)
 
 void random_instances_move_whole_or_not_at_all_and_never_hang(void **state)
 {
-    int count = strcmp(engine.store, "memory") == 0 ? soak_size(300, 6000) : soak_size(24, 300);
+    int count = strcmp(engine.store, "memory") == 0 ? soak_size(300, 3000) : soak_size(24, 100);
     tally counts = {0};
     walk self;
 

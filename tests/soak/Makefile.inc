@@ -16,6 +16,6 @@ tests_soak_galera_test_SOURCES = tests/soak/galera_test.c tests/support/galera.c
 # The long versions. `make soak SEED=7` draws other moments.
 SEED = 1
 soaks = tests/soak/race_test tests/soak/crash_test tests/soak/galera_test
-soaks += tests/faults/sweep_test tests/properties/walks_test
+soaks += tests/faults/sweep_test tests/properties/walks_test tests/migration/migration_test
 soak: $(soaks)
 	for soak in $(soaks); do OSFLOW_SOAK=1 OSFLOW_SEED='$(SEED)' OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' $$soak || exit; done
