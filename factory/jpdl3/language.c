@@ -6,6 +6,7 @@
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/approvals/countersign.h"
 #include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/jobs.h"
@@ -70,7 +71,11 @@ static osf_status find_standing(osf_context *context, const osf_token *token, st
     OSF_EACH (const osf_task_record, task, context->process->instance.tasks) {
         if (!jp3_task_holds(task, token))
             continue;
-        if (osf_task_may_complete(context, task))
+        if (osf_task_is_seat(task) && !context->caller->name)
+            continue;
+        if (osf_task_is_seat(task) && !(task->assignee && osf_task_may_complete(context, task)))
+            found->foreign = task;
+        else if (osf_task_may_complete(context, task))
             OSF_TRY(osf_array_add(&found->own, context->arena, task));
         else if (!found->foreign && (task->assignee || task->users.type != OSF_NULL || task->groups.type != OSF_NULL))
             found->foreign = task;
@@ -116,6 +121,7 @@ static osf_status signal_token(osf_context *context, const osf_signal *signal)
     if (!token->at->behaviour->signal)
         return osf_context_fail(context, OSF_EACTION, "the %s \"%s\" takes no signal", token->at->behaviour->kind,
                                 token->activity);
+    OSF_TRY(osf_ballot_check_signal(context, token, signal->name));
     if (context->caller->name)
         OSF_TRY(find_standing(context, token, &tasks));
     if (tasks.foreign)
@@ -173,6 +179,12 @@ static osf_status act(osf_context *context, osf_token *token, const standing *ta
     return moves_by_tasks || tasks->foreign ? OSF_OK : jp3_signal(context, token, transition);
 }
 
+/* A task of the caller's own that is no signer's, beside a ballot that holds the token. */
+static bool has_other_work(const osf_context *context, const standing *tasks)
+{
+    return context->caller->name && tasks->own.count > 0 && tasks->foreign;
+}
+
 static osf_status do_action(osf_context *context, const osf_signal *signal)
 {
     const osf_task_record *obstacle = NULL;
@@ -184,7 +196,13 @@ static osf_status do_action(osf_context *context, const osf_signal *signal)
         standing tasks;
         if (!transition)
             continue;
+
+        osf_task_record *seat = osf_ballots_at(token) ? osf_ballot_task_of_caller(context, token) : NULL;
+        if (seat)
+            return osf_ballot_complete(context, seat, transition->edge.name ? transition->edge.name : "");
         OSF_TRY(find_standing(context, token, &tasks));
+        if (may_act(&tasks, token) && !has_other_work(context, &tasks))
+            OSF_TRY(osf_ballot_check_signal(context, token, transition->edge.name));
         if (may_act(&tasks, token))
             return act(context, token, &tasks, transition);
         obstacle = obstacle ? obstacle : tasks.foreign;
@@ -200,13 +218,15 @@ static osf_status deliver(osf_context *context, const osf_signal *signal)
     return signal->is_action ? do_action(context, signal) : signal_token(context, signal);
 }
 
-static osf_status list_transitions(osf_context *context, const osf_activity *at, osf_map *listed, osf_array *actions)
+/* `ballots` is the token whose ballots decide what may be done, or NULL. */
+static osf_status list_transitions(osf_context *context, const osf_activity *at, const osf_token *ballots,
+                                   osf_map *listed, osf_array *actions)
 {
     OSF_EACH (const osf_transition, edge, at->transitions) {
         const osf_action *face = &((const jp3_transition *)edge->data)->face;
         bool is_open;
         OSF_TRY(osf_formula_test(context, edge->guard, &is_open));
-        if (!is_open || osf_map_has(listed, face->name))
+        if (!is_open || osf_map_has(listed, face->name) || !osf_ballot_lists(context, ballots, edge))
             continue;
         OSF_TRY(osf_map_put(listed, face->name, osf_null()));
         OSF_TRY(osf_array_add(actions, context->arena, face));
@@ -226,8 +246,10 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
         if (!may_act(&tasks, token))
             continue;
         OSF_TRY(take_inputs(context, token));
+
+        bool is_aside = has_other_work(context, &tasks) && !osf_ballot_task_of_caller(context, token);
         for (const osf_activity *at = token->at; at; at = at->parent)
-            OSF_TRY(list_transitions(context, at, &listed, actions));
+            OSF_TRY(list_transitions(context, at, is_aside ? NULL : token, &listed, actions));
     }
     return OSF_OK;
 }
@@ -252,6 +274,13 @@ static const osf_form *form(const osf_definition *definition, const osf_activity
                                               : NULL;
 
     return task ? task->form : NULL;
+}
+
+static bool needs_inputs(const osf_context *context, const osf_task_record *record, const char *action)
+{
+    const jp3_task *task = jp3_task_of(context, record);
+
+    return !task || task->has_controller;
 }
 
 static osf_status run_job(osf_context *context, osf_job_record *job)
@@ -292,6 +321,7 @@ const osf_language osf_jpdl3_language = {
     .start = start,
     .signal = deliver,
     .complete = complete,
+    .needs_inputs = needs_inputs,
     .form = form,
     .task_assigned = task_assigned,
     .run_job = run_job,

@@ -2,6 +2,7 @@
 #include "factory/jpdl4/flow.h"
 #include "factory/jpdl4/jpdl4.h"
 #include "factory/jpdl4/reader.h"
+#include "lib/approvals/countersign.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
@@ -111,6 +112,9 @@ static osf_status deliver(osf_context *context, const osf_signal *signal)
     OSF_TRY(choose_stop(context, signal, &at));
     if (!at.token)
         return context->status;
+    if (osf_task_is_seat(at.task) && signal->is_action && context->caller->name)
+        return osf_ballot_complete(context, at.task, find_action(at.token->at, signal)->name);
+    OSF_TRY(osf_ballot_check_signal(context, at.token, signal->name));
     context->token = at.token;
     context->task = at.task;
     OSF_TRY(osf_variables_write(context, context->inputs));
@@ -125,13 +129,14 @@ static osf_status deliver(osf_context *context, const osf_signal *signal)
     return j4_fire(context, at.token, at.token->at, transition->name, transition);
 }
 
-static osf_status list_transitions(osf_context *context, const osf_activity *activity, osf_map *listed,
-                                   osf_array *actions)
+static osf_status list_transitions(osf_context *context, const osf_token *token, osf_map *listed, osf_array *actions)
 {
-    for (; activity && !osf_map_has(listed, activity->key); activity = activity->parent) {
+    for (const osf_activity *activity = token->at; activity && !osf_map_has(listed, activity->key);
+         activity = activity->parent) {
         OSF_TRY(osf_map_put(listed, activity->key, osf_null()));
         OSF_EACH (const osf_transition, transition, activity->transitions)
-            OSF_TRY(osf_array_add(actions, context->arena, &j4_route_of(transition)->face));
+            if (osf_ballot_lists(context, token, transition))
+                OSF_TRY(osf_array_add(actions, context->arena, &j4_route_of(transition)->face));
     }
     return OSF_OK;
 }
@@ -143,7 +148,7 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
 
     for (stop at; next_stop(context, &position, &at);)
         if (is_callers(context, &at))
-            OSF_TRY(list_transitions(context, at.token->at, &listed, actions));
+            OSF_TRY(list_transitions(context, at.token, &listed, actions));
     return OSF_OK;
 }
 

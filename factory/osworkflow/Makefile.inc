@@ -20,4 +20,5 @@ libcore_la_SOURCES += \
 	factory/osworkflow/reader.h \
 	factory/osworkflow/script.c \
 	factory/osworkflow/template.c \
+	factory/osworkflow/votes.c \
 	factory/osworkflow/warnings.c

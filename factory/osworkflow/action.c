@@ -12,7 +12,8 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
 
     if (offers->place == 0) {
         if (offers->index < global->count) {
-            *offer = (osw_offer){global->items[offers->index++], tokens->count == 1 ? tokens->items[0] : NULL, 0, true};
+            *offer = (osw_offer){global->items[offers->index++], tokens->count == 1 ? tokens->items[0] : NULL, 0, true,
+                                 NULL};
             return true;
         }
         *offers = (osw_offers){1, 0};
@@ -21,7 +22,7 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
         osf_token *token = tokens->items[offers->place - 1];
         const osf_array *actions = &osw_step_at(token)->actions;
         if (offers->index < actions->count) {
-            *offer = (osw_offer){actions->items[offers->index++], token, token->at->number, false};
+            *offer = (osw_offer){actions->items[offers->index++], token, token->at->number, false, NULL};
             return true;
         }
     }
@@ -31,6 +32,8 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
 osf_status osw_test_offer(osf_context *context, const osw_offer *offer, const osw_condition **refuser)
 {
     context->action_id = offer->action->face.id;
+    if (offer->seat)
+        return osw_test_vote(context, offer, refuser);
     OSF_TRY(osw_test(context, osw_descriptor_of(context)->global_condition, offer->step_id, refuser));
     return *refuser ? OSF_OK : osw_test(context, offer->action->restriction, offer->step_id, refuser);
 }

@@ -3,6 +3,7 @@
 #define OSF_OSWORKFLOW_ACTION_H
 
 #include "factory/osworkflow/calls.h"
+#include "lib/approvals/countersign.h"
 
 /* The context's language state while an action is under way. */
 typedef struct osw_progress {
@@ -23,6 +24,7 @@ typedef struct osw_offer {
     osf_token *token;
     int step_id; /* for its conditions: 0 for a global action */
     bool is_global;
+    osf_task_record *seat; /* by which the action would be a vote, or NULL */
 } osw_offer;
 
 /* Goes through the global actions, and then those of each current step. Starts zeroed. */
@@ -44,6 +46,25 @@ osf_status osw_schedule_move(osf_context *context, osf_token *token, const osf_t
 
 /* The signal of a step: do the action that osw_begin() chose. */
 osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_signal *signal);
+
+/*
+ * If the offer is a vote in a ballot, give it its seat: `task`, or if that is NULL the caller's. False if there is
+ * none.
+ */
+static inline bool osw_find_seat(osf_context *context, osw_offer *offer, osf_task_record *task)
+{
+    if (!osf_ballots_at(offer->token) ||
+        osf_vote_by_name(context, offer->token->at, offer->action->face.name) == OSF_VOTE_NONE)
+        return true;
+    offer->seat = task && context->caller->name ? task : osf_ballot_task_of_caller(context, offer->token);
+    return offer->seat != NULL;
+}
+
+/* For an offer with a seat: the work of osw_test_offer(), and what takes the place of osw_begin(). */
+osf_status osw_test_vote(osf_context *context, const osw_offer *offer, const osw_condition **refuser);
+osf_status osw_vote(osf_context *context, const osw_offer *offer);
+
+bool osw_needs_inputs(const osf_context *context, const osf_task_record *task, const char *name);
 
 static inline osw_progress *osw_progress_of(const osf_context *context)
 {

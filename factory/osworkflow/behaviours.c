@@ -181,7 +181,8 @@ osf_status osw_steps_at_start(osf_context *context, osf_array *steps)
         if (!is_under_way || token->id <= progress->last_key)
             OSF_TRY(add_view(context, steps, osf_token_view(context, token)));
     for (uint32_t i = is_under_way ? progress->first_row : rows->count; i < rows->count; i++)
-        OSF_TRY(add_view(context, steps, osf_history_view(context, rows->items[i])));
+        if (((const osf_history_row *)rows->items[i])->kind == OSF_HISTORY_STEP)
+            OSF_TRY(add_view(context, steps, osf_history_view(context, rows->items[i])));
     if (steps->count > 1)
         qsort(steps->items, steps->count, sizeof *steps->items, by_age);
     return OSF_OK;

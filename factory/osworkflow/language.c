@@ -94,7 +94,7 @@ static osf_status begin(osf_context *context, const osw_offer *offer, bool is_in
 
     /* A sub-process gets its inputs from its parent's definition. */
     if ((!definition->has_forms && !context->caller->is_person) || context->process != context->processes.items[0])
-        return osw_begin(context, offer, is_initial);
+        return offer->seat ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
     OSF_TRY(osf_form_check(context, is_initial
                                         ? osf_form_of_start(definition, &offer->action->face)
                                         : osf_form_of_step(offer->is_global ? NULL : offer->token->at,
@@ -102,8 +102,9 @@ static osf_status begin(osf_context *context, const osw_offer *offer, bool is_in
     if (context->inputs != given)
         OSF_TRY(is_initial ? osw_test(context, offer->action->restriction, 0, &refuser)
                            : osw_test_offer(context, offer, &refuser));
-    return refuser ? refuse(context, is_initial ? OSF_EFORBIDDEN : OSF_EACTION, offer->action, refuser)
-                   : osw_begin(context, offer, is_initial);
+    if (refuser)
+        return refuse(context, is_initial ? OSF_EFORBIDDEN : OSF_EACTION, offer->action, refuser);
+    return offer->seat ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
 }
 
 static osf_status start(osf_context *context, const osf_signal *signal)
@@ -141,7 +142,7 @@ static osf_status fail_without_action(osf_context *context, const osf_signal *si
  */
 static osf_status is_left_to_owner(osf_context *context, const osw_offer *offer, bool *is_left)
 {
-    const char *owner = context->caller->is_person && !offer->is_global ? offer->token->owner : NULL;
+    const char *owner = context->caller->is_person && !offer->is_global && !offer->seat ? offer->token->owner : NULL;
     const osw_condition *refuser = NULL;
 
     *is_left = false;
@@ -165,8 +166,10 @@ static bool is_lent_to_caller(const osf_context *context, const osw_offer *offer
            osf_text_equal(step->owner, context->caller->name);
 }
 
-static osf_status do_action(osf_context *context, const osf_signal *signal)
+/* `task`, unless it is NULL, says at which step. */
+static osf_status act(osf_context *context, osf_task_record *task, const osf_signal *signal)
 {
+    const osf_token *without_seat = NULL;
     const osw_action *refused = NULL;
     const osw_condition *first_refuser = NULL;
     const char *owner = NULL;
@@ -175,8 +178,12 @@ static osf_status do_action(osf_context *context, const osf_signal *signal)
 
     while (osw_next_offer(context, &offers, &offer)) {
         const osw_condition *refuser;
-        if (!is_meant(offer.action, signal))
+        if (!is_meant(offer.action, signal) || (task && (!offer.token || offer.token->id != task->token)))
             continue;
+        if (!osw_find_seat(context, &offer, task)) {
+            without_seat = offer.token;
+            continue;
+        }
         if (offer.action != refused) {
             context->action_id = offer.action->face.id;
             OSF_TRY(osw_reset_transients(context));
@@ -199,7 +206,22 @@ static osf_status do_action(osf_context *context, const osf_signal *signal)
     }
     if (owner)
         return osf_context_fail(context, OSF_EFORBIDDEN, "that action is for %s, who owns the step", owner);
-    return refused ? refuse(context, OSF_EACTION, refused, first_refuser) : fail_without_action(context, signal);
+    if (refused)
+        return refuse(context, OSF_EACTION, refused, first_refuser);
+    return without_seat ? osf_ballot_refuse(context, without_seat) : fail_without_action(context, signal);
+}
+
+static osf_status do_action(osf_context *context, const osf_signal *signal)
+{
+    return act(context, NULL, signal);
+}
+
+static osf_status complete(osf_context *context, osf_task_record *task, const osf_signal *signal)
+{
+    context->task = NULL;
+    if (!signal->name)
+        return osf_context_fail(context, OSF_EACTION, "say by which action to complete task %" PRId64, task->id);
+    return act(context, task, signal);
 }
 
 static osf_status trigger(osf_context *context, int id)
@@ -226,7 +248,8 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     while (osw_next_offer(context, &offers, &offer)) {
         const osw_condition *refuser;
         bool is_left = false;
-        if (osf_map_has(&listed, offer.action->key) || is_lent_to_caller(context, &offer))
+        if (osf_map_has(&listed, offer.action->key) || is_lent_to_caller(context, &offer) ||
+            !osw_find_seat(context, &offer, NULL))
             continue;
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
         if (!refuser)
@@ -282,6 +305,8 @@ const osf_language osf_osworkflow_language = {
     .start = start,
     .signal = do_action,
     .trigger = trigger,
+    .complete = complete,
+    .needs_inputs = osw_needs_inputs,
     .run_job = osf_scheduled_job_run,
     .actions = list_actions,
     .permissions = list_permissions,

@@ -1,6 +1,8 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
 #include "lib/approvals/access.h"
+#include "lib/approvals/countersign.h"
 #include "lib/approvals/form.h"
+#include "lib/approvals/signers.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
@@ -76,14 +78,12 @@ static osf_status complete_task(osf_context *context, osf_task_record *task, con
 {
     const osf_definition *definition = context->process->definition;
 
-    if (context->caller->is_person || definition->has_forms) {
+    if (!definition->language->steps_are_tasks && (context->caller->is_person || definition->has_forms)) {
         const osf_activity *at = task->activity ? osf_definition_activity(definition, task->activity) : NULL;
         const osf_transition *transition = osf_transition_taken(definition, at, signal->name);
         OSF_TRY(osf_form_check(context, osf_form_of_task(definition, task, transition)));
     }
-    context->task = task;
-    context->token = osf_token_find(context, task->token);
-    return language_of(context)->complete(context, task, signal);
+    return osf_ballot_complete(context, task, signal->name);
 }
 
 /* In a language without steps, an action may also signal a wait state, or somebody else's; a person's must not. */
@@ -105,14 +105,33 @@ static osf_status act_by_rules(osf_context *context, const osf_signal *signal)
     return definition->language->signal(context, signal);
 }
 
+/* A step may have gained signers with a new version of its definition. */
+static osf_status before_acting(osf_context *context, int64_t *last_key)
+{
+    if (context->process->definition->has_signers)
+        OSF_TRY(osf_ballots_open(context));
+    *last_key = context->process->instance.last_key;
+    return OSF_OK;
+}
+
+static osf_status after_acting(osf_context *context, int64_t last_key)
+{
+    return context->process->definition->has_skips ? osf_schedule_skips(context, last_key) : OSF_OK;
+}
+
 static osf_status act(osf_context *context, const osf_command *command)
 {
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
         return refuse_in_state(context, "no action can be done", "");
+
+    int64_t last_key;
+    OSF_TRY(before_acting(context, &last_key));
     if (command->has_form && !language_of(context)->steps_are_tasks &&
         (context->caller->is_person || context->process->definition->has_forms))
-        return act_by_rules(context, &command->signal);
-    return language_of(context)->signal(context, &command->signal);
+        OSF_TRY(act_by_rules(context, &command->signal));
+    else
+        OSF_TRY(language_of(context)->signal(context, &command->signal));
+    return after_acting(context, last_key);
 }
 
 osf_status osf_workflow_do_action(osf_workflow *workflow, osf_id id, int action_id, const osf_inputs *inputs,
@@ -161,8 +180,12 @@ static osf_status complete(osf_context *context, const osf_command *command)
 
     if (state != OSF_ACTIVATED && !has_leftovers)
         return refuse_in_state(context, "no task can be completed", "");
+
+    int64_t last_key;
+    OSF_TRY(before_acting(context, &last_key));
     OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
-    return complete_task(context, task, &command->signal);
+    OSF_TRY(complete_task(context, task, &command->signal));
+    return after_acting(context, last_key);
 }
 
 osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id, const char *transition,
@@ -199,10 +222,14 @@ static osf_status check_may_fire(osf_context *context, const osf_job_record *job
         return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can remind or escalate ahead of time");
     if (!context->caller->name || !token || !osf_text_equal(job->kind, OSF_JOB_TIMER))
         return OSF_OK;
-    OSF_EACH (osf_task_record, task, context->process->instance.tasks)
-        if (osf_token_is_within(context, osf_token_find(context, task->token), token) &&
-            !osf_task_may_complete(context, task))
+    OSF_EACH (osf_task_record, task, context->process->instance.tasks) {
+        if (!osf_token_is_within(context, osf_token_find(context, task->token), token))
+            continue;
+        if (osf_task_is_seat(task))
+            return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can fire a timer early on signers");
+        if (!osf_task_may_complete(context, task))
             return osf_task_choose(context, task->id, NULL, &task);
+    }
     return context->status;
 }
 

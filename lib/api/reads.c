@@ -1,4 +1,5 @@
 /* The operations that read an instance. Each fills in its result, command->data, from the instance in hand. */
+#include "lib/approvals/countersign.h"
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
 #include "lib/kernel/history.h"
@@ -31,6 +32,8 @@ static osf_status list_actions(osf_context *context, const osf_command *command)
 {
     osf_array actions = {0};
 
+    if (context->process->definition->has_signers)
+        OSF_TRY(osf_ballots_open(context));
     if (osf_context_entry(context)->state == OSF_ACTIVATED && context->process->definition->language->actions)
         OSF_TRY(context->process->definition->language->actions(context, &actions));
     *(osf_actions *)command->data = (osf_actions){actions.count, (const osf_action *const *)actions.items};

@@ -22,3 +22,13 @@ libcore_la_SOURCES += \
 	lib/approvals/substitutes.h \
 	lib/approvals/rules.c \
 	lib/approvals/rules.h
+libcore_la_SOURCES += \
+	lib/approvals/ballot.c \
+	lib/approvals/ballot.h \
+	lib/approvals/countersign.c \
+	lib/approvals/countersign.h \
+	lib/approvals/repeats.c \
+	lib/approvals/signers.c \
+	lib/approvals/signers.h \
+	lib/approvals/signing.c \
+	lib/approvals/signing.h

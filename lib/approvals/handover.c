@@ -1,5 +1,6 @@
 #include "lib/approvals/handover.h"
 
+#include "lib/approvals/ballot.h"
 #include "lib/approvals/rules.h"
 #include "lib/approvals/substitutes.h"
 #include "lib/basics/text.h"
@@ -44,7 +45,14 @@ static bool signs_beside(osf_context *context, const osf_task_record *task, cons
         if (other->id != task->id && other->token == task->token &&
             (is_same(other->assignee, user) || is_same(other->delegator, user)))
             return true;
-    return false;
+
+    osf_ballot ballot;
+    osf_ballot_seat *own;
+    if (!osf_task_is_seat(task) || osf_context_note(context, osf_ballot_of(context, task, &ballot, &own)) != OSF_OK)
+        return false;
+
+    const osf_ballot_seat *theirs = osf_ballot_find(&ballot, user);
+    return theirs && theirs != own;
 }
 
 const char *osf_bar_to_taking(osf_context *context, const osf_task_record *task, const char *user)

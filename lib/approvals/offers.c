@@ -1,4 +1,6 @@
 #include "lib/approvals/offers.h"
+#include "lib/approvals/countersign.h"
+#include "lib/approvals/signers.h"
 
 #include "lib/approvals/access.h"
 #include "lib/approvals/copies.h"
@@ -36,6 +38,8 @@ static osf_status may_remark(osf_context *context)
 static const offer_kind kinds[] = {
     {"claim", {"Claim", "认领"}, .on_work = may_take},
     {"release", {"Release", "退回待领"}, .on_work = osf_work_may_release},
+    {"add-signer", {"Add a signer", "加签"}, .on_work = osf_may_add_signer},
+    {"remove-signer", {"Remove a signer", "减签"}, .on_instance = osf_may_remove_signer},
 
     {"transfer", {"Transfer", "转办"}, .on_work = osf_may_transfer},
     {"delegate", {"Ask for an opinion", "委派"}, .on_work = osf_may_delegate},
@@ -117,6 +121,9 @@ static osf_status add_outcome(osf_context *context, const osf_task_record *task,
     const char *name = transition ? transition->name : NULL;
     bool is_open = true;
 
+    if (osf_task_is_seat(task) && (!osf_work_is_assigned(context, (osf_work){(osf_task_record *)task, NULL}) ||
+                                   (transition && !osf_ballot_lists(context, context->token, transition))))
+        return OSF_OK;
     if (transition && (!form || form->inputs.count == 0))
         OSF_TRY(osf_formula_test(context, transition->guard, &is_open));
     if (!is_open)
@@ -164,7 +171,8 @@ osf_status osf_offers_list(osf_context *context, osf_array *offers)
 {
     OSF_TRY(add_actions(context, offers));
     OSF_EACH (osf_task_record, task, context->process->instance.tasks)
-        if (context->process->definition->language->complete && osf_work_can_change(context) &&
+        if (context->process->definition->language->complete &&
+            !context->process->definition->language->steps_are_tasks && osf_work_can_change(context) &&
             osf_task_may_complete(context, task))
             OSF_TRY(add_outcomes(context, task, offers));
     osf_context_switch(context, context->process);

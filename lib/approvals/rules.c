@@ -3,6 +3,7 @@
 #include "lib/approvals/copies.h"
 #include "lib/approvals/form.h"
 #include "lib/approvals/overdue.h"
+#include "lib/approvals/signing.h"
 #include "lib/basics/text.h"
 
 #define NAMESPACE "urn:osflow"
@@ -32,6 +33,15 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules);
 
 static const rule_kind kinds[] = {
     {"allow", ON_WORKFLOW | ON_STEP, .read = read_allow, INHERITED(allowed)},
+    {"signers", ON_STEP, .read = osf_read_signers, .check = osf_check_countersign},
+    {"signer-groups", ON_STEP, .read = osf_read_signer_groups, .check = osf_check_countersign},
+    {"order", ON_STEP, .read = osf_read_order, .check = osf_check_has_signers},
+    {"quorum", ON_STEP, .read = osf_read_quorum, .check = osf_check_has_signers},
+    {"veto", ON_STEP, .read = osf_read_veto, .check = osf_check_has_signers},
+    {"approve", ON_WORKFLOW | ON_STEP, .read = osf_read_approve, .check = osf_check_names_action, INHERITED(approve)},
+    {"reject", ON_WORKFLOW | ON_STEP, .read = osf_read_reject, .check = osf_check_names_action, INHERITED(reject)},
+    {"approve-if", ON_STEP, .read = osf_read_approve_if, .check = osf_check_approve_if},
+    {"skip-repeated", ON_STEP, .read = osf_read_skip_repeated, .check = osf_check_skip_repeated},
     {"inputs", ON_WORKFLOW | ON_STEP | ON_TRANSITION, .read = osf_form_read},
     {"cc", ON_STEP, .read = osf_read_cc},
     {"due", ON_STEP, .read = osf_read_due},

@@ -25,12 +25,27 @@ typedef struct osf_overdue_rules {
     int64_t remind_times;
 } osf_overdue_rules;
 
+/* Who signs a step, and how their votes count. */
+typedef struct osf_signing {
+    const osf_formula *users;
+    const osf_formula *groups;
+    const osf_formula *approve_if;
+    int64_t quorum; /* 0 for all */
+    int64_t out_of; /* if the quorum is a share */
+    bool needs_majority;
+    bool is_sequential;
+    bool has_veto;
+} osf_signing;
+
 /* The rules of a workflow, a step or a transition. A member is zero where its rule is not stated. */
 typedef struct osf_rules {
     unsigned allowed; /* osf_allowance bits */
     const struct osf_form *form;
     const osf_formula *cc;
     osf_overdue_rules overdue;
+    osf_signing signing;
+    const char *approve, *reject; /* the names of those actions */
+    bool skips_repeated;
 } osf_rules;
 
 /* One rule as it is written. Rules are read after the whole graph, the workflow's first. */

@@ -2,6 +2,7 @@
 
 #include "lib/approvals/access.h"
 #include "lib/approvals/arrivals.h"
+#include "lib/approvals/countersign.h"
 #include "lib/approvals/substitutes.h"
 #include "lib/basics/error.h"
 #include "lib/commands/interceptors.h"
@@ -154,6 +155,8 @@ static osf_status execute(osf_context *context, const command_run *run)
     OSF_TRY(run->command->run(context, run->command));
     OSF_TRY(context->status);
     OSF_TRY(osf_agenda_drain(context));
+    if (run->changes)
+        OSF_TRY(osf_ballots_open_all(context));
     if (run->changes && context->arrivals.count > 0)
         OSF_TRY(osf_arrivals_settle(context));
     return run->changes ? commit(context, run) : OSF_OK;

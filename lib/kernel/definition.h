@@ -73,6 +73,8 @@ typedef struct osf_definition {
     const void *data;              /* the language's own */
     const struct osf_rules *rules; /* or NULL */
     bool has_forms;                /* a rule declares inputs somewhere */
+    bool has_signers;              /* some step is countersigned */
+    bool has_skips;                /* some step has the rule skip-repeated */
     osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */
@@ -93,6 +95,12 @@ osf_status osf_definition_adopt(osf_definition *definition, void (*release)(cons
 
 /* Add an activity. Its key must be new, and its text must be in the definition's arena. */
 osf_status osf_definition_add(osf_definition *definition, osf_activity *activity);
+
+/* What messages call it. */
+static inline const char *osf_activity_title(const osf_activity *activity)
+{
+    return activity->name ? activity->name : activity->key;
+}
 
 const osf_activity *osf_definition_activity(const osf_definition *definition, const char *key);
 

@@ -67,6 +67,9 @@ struct osf_language {
     const struct osf_form *(*form)(const osf_definition *definition, const osf_activity *activity,
                                    const osf_task_record *task);
 
+    /* Whether the definition checks the inputs of `action` at `task`, which may stand in for a step. */
+    bool (*needs_inputs)(const osf_context *context, const osf_task_record *task, const char *action);
+
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 

@@ -69,8 +69,23 @@ osf_status osf_context_set_owner(osf_context *context, const char *owner)
     return OSF_OK;
 }
 
+static osf_status drop_ballots(osf_context *context, osf_token *token)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+
+    token->ballots = osf_null();
+    for (uint32_t i = tasks->count; i > 0; i--) {
+        osf_task_record *task = tasks->items[i - 1];
+        if (task->token == token->id && task->flags & OSF_TASK_SEAT)
+            OSF_TRY(osf_task_cancel(context, task));
+    }
+    return OSF_OK;
+}
+
 static osf_status end_stay(osf_context *context, osf_token *token, osf_ending ending)
 {
+    if (token->ballots.type != OSF_NULL)
+        OSF_TRY(drop_ballots(context, token));
     if (token->called)
         OSF_TRY(osf_process_abandon(context, token));
     if (!token->started && token->parent)

@@ -36,6 +36,7 @@ static const osf_field token_fields[] = {
     RECORDS(osf_token, variables, variable_layout),
     MEMBER(osf_token, data, VALUE),
     MEMBER(osf_token, delegator, TEXT),
+    MEMBER(osf_token, ballots, VALUE),
 };
 static const osf_layout token_layout = LAYOUT(osf_token, token_fields);
 

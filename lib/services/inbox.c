@@ -156,7 +156,7 @@ static osf_status consider(gathering *self, const osf_instance *instance, const 
 
     if (instance->entry.id == self->after_instance && (token ? token->id : task->id) <= self->after_item)
         return OSF_OK;
-    if (token && token->flags & OSF_TOKEN_HIDDEN)
+    if (token && (token->flags & OSF_TOKEN_HIDDEN || token->ballots.type != OSF_NULL))
         return OSF_OK;
 
     bool is_own = token ? owns(self, token) : waits(self, task);

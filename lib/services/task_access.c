@@ -28,21 +28,28 @@ static bool has_steps(const osf_context *context)
     return context->process->definition->language->steps_are_tasks;
 }
 
+/* The tasks of its signers stand for a step that has a ballot. */
 size_t osf_work_count(const osf_context *context)
 {
-    return has_steps(context) ? context->process->instance.tokens.count : context->process->instance.tasks.count;
+    const osf_instance *instance = &context->process->instance;
+    size_t count = instance->tasks.count;
+
+    if (!has_steps(context) || count == 0)
+        return has_steps(context) ? instance->tokens.count : count;
+    OSF_EACH (const osf_token, step, instance->tokens)
+        count += step->ballots.type == OSF_NULL;
+    return count;
 }
 
-osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
+static osf_token *step_at(const osf_instance *instance, size_t index)
 {
-    const osf_instance *instance = &context->process->instance;
+    for (uint32_t i = 0; instance->tasks.count > 0 && i <= index; i++)
+        index += ((const osf_token *)instance->tokens.items[i])->ballots.type != OSF_NULL;
+    return instance->tokens.items[index];
+}
 
-    if (!has_steps(context)) {
-        *work = (osf_work){instance->tasks.items[index], NULL};
-        return OSF_OK;
-    }
-
-    osf_token *step = instance->tokens.items[index];
+static osf_status work_of_step(osf_context *context, osf_token *step, osf_work *work)
+{
     *work = (osf_work){OSF_NEW(context->arena, osf_task_record), step};
     if (!work->task)
         return OSF_ENOMEM;
@@ -57,15 +64,23 @@ osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
     return OSF_OK;
 }
 
+osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
+{
+    const osf_instance *instance = &context->process->instance;
+
+    if (index >= instance->tasks.count)
+        return work_of_step(context, step_at(instance, index - instance->tasks.count), work);
+    *work = (osf_work){instance->tasks.items[index], NULL};
+    return OSF_OK;
+}
+
 osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work)
 {
     const osf_instance *instance = &context->process->instance;
-    size_t index;
+    osf_token *step = has_steps(context) ? osf_array_find_id(&instance->tokens, id, NULL) : NULL;
 
     *work = (osf_work){osf_array_find_id(&instance->tasks, id, NULL), NULL};
-    if (work->task || !has_steps(context) || !osf_array_find_id(&instance->tokens, id, &index))
-        return OSF_OK;
-    return osf_work_at(context, index, work);
+    return step && step->ballots.type == OSF_NULL ? work_of_step(context, step, work) : OSF_OK;
 }
 
 const osf_activity *osf_work_activity(const osf_context *context, osf_work work)

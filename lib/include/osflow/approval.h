@@ -7,7 +7,59 @@
 
 /* Returning, withdrawing and cancelling. */
 
-/* Signers. */
+/* Signers. A signer votes by doing the step's approving or rejecting action, or by completing their task with it. */
+
+/** The most signers of one step, those removed included. */
+#define OSF_SIGNERS_MAX 1000
+
+typedef enum osf_signer_place { OSF_SIGNER_BESIDE, OSF_SIGNER_BEFORE, OSF_SIGNER_AFTER } osf_signer_place;
+
+/**
+ * Have `signer` approve the caller's task too. The caller's approval then counts only with theirs, and their rejection
+ * counts as the caller's. The application does this for the task's assignee.
+ *
+ * @return OSF_EFORBIDDEN unless the definition allows it; OSF_EACTION if `signer` is one already.
+ */
+OSF_API osf_status osf_workflow_add_signer(osf_workflow *workflow, osf_task_ref task, const char *signer,
+                                           osf_signer_place place, const osf_inputs *inputs, osf_error **err);
+
+/**
+ * Remove a signer who has not voted: one whom the caller added, or any for the application. `task` is any task of
+ * that ballot, and needs an id or a name only if `signer` is awaited in several.
+ *
+ * @return OSF_EFORBIDDEN; OSF_EACTION if that would decide the step.
+ */
+OSF_API osf_status osf_workflow_remove_signer(osf_workflow *workflow, osf_task_ref task, const char *signer,
+                                              const osf_inputs *inputs, osf_error **err);
+
+typedef struct osf_signer {
+    const char *name;
+    const char *state;     /**< "open", "waiting", "approved", "rejected", "removed" or "unneeded" */
+    int64_t task;          /**< while it is "open"; otherwise 0 */
+    const char *place;     /**< "before", "after" or "beside"; NULL for a required signer */
+    const char *added_for; /**< the signer whom `place` refers to */
+    const char *added_by;  /**< NULL for the application */
+} osf_signer;
+
+/** A ballot that is not yet decided. The numbers count required signers. */
+typedef struct osf_signing_round {
+    const char *step;
+    int64_t needed;
+    int64_t yes;
+    int64_t no;
+    bool is_sequential;
+    bool has_veto;
+    size_t signer_count;
+    const osf_signer *const *signers;
+} osf_signing_round;
+
+typedef struct osf_signing_rounds {
+    size_t count;
+    const osf_signing_round *const *items;
+} osf_signing_rounds;
+
+OSF_API osf_status osf_workflow_signers(osf_workflow *workflow, osf_id id, osf_signing_rounds **rounds,
+                                        osf_error **err);
 
 /* Handing work to other people. */
 

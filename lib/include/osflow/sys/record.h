@@ -52,11 +52,14 @@ typedef struct osf_token {
     osf_array variables;   /**< of osf_variable: those that only it and its descendants see */
     osf_value data;        /**< the language's own */
     const char *delegator; /**< who has lent it to its owner for an opinion, or NULL */
+    osf_value ballots;     /**< a list of the votes in progress here, or null */
 
     /* The engine's own; not stored. */
     const struct osf_activity *at;
     const osf_step *view;
 } osf_token;
+
+#define OSF_TASK_SEAT 1 /**< of a task: it is a signer's, in one of the ballots of its token */
 
 /** An open task. */
 typedef struct osf_task_record {

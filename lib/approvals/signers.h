@@ -1,0 +1,18 @@
+/* Who may add and remove signers: the tests of the commands, for the list of offers. */
+#ifndef OSF_APPROVALS_SIGNERS_H
+#define OSF_APPROVALS_SIGNERS_H
+
+#include "lib/services/task_access.h"
+
+osf_status osf_may_add_signer(osf_context *context, osf_work work);
+
+/* Whether there is a signer whom the caller may remove. */
+osf_status osf_may_remove_signer(osf_context *context);
+
+/* Whether the action called `name` at `token` is among the caller's. A failure stays in the context. */
+bool osf_action_is_listed(osf_context *context, const osf_token *token, const char *name);
+
+/* After the caller's action has run: approve for them what now waits for them, where the definition asks for that. */
+osf_status osf_schedule_skips(osf_context *context, int64_t last_key_before);
+
+#endif
