@@ -8,6 +8,8 @@
     <property key="password" env="OSFLOW_DB_PASSWORD"/>
     <property key="database" value="osflow"/>
   </persistence>
+  <!-- What is deployed or uploaded comes first, so it replaces a file of the same workflow. -->
+  <factory class="database"/>
   <factory class="xml">
     <property key="resource" value="workflows.xml"/>
     <property key="reload" value="true"/>

@@ -4,6 +4,8 @@
   <persistence class="sqlite">
     <property key="path" value="osflow.db"/>
   </persistence>
+  <!-- What is deployed or uploaded comes first, so it replaces a file of the same workflow. -->
+  <factory class="database"/>
   <factory class="xml">
     <property key="resource" value="workflows.xml"/>
     <property key="reload" value="true"/>

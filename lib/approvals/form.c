@@ -48,14 +48,29 @@ const osf_form *osf_form_of_start(const osf_definition *definition, const osf_ac
     return form;
 }
 
-const osf_form *osf_form_of_task(const osf_definition *definition, const osf_task_record *task,
-                                 const osf_transition *transition)
+static const osf_form *stated_or_derived(const osf_definition *definition, const osf_activity *activity,
+                                         const osf_task_record *task, const osf_transition *transition)
 {
-    const osf_activity *activity = task->activity ? osf_definition_activity(definition, task->activity) : NULL;
     const osf_form *form = osf_form_of_step(activity, transition);
 
     return form || !activity || !definition->language->form ? form
                                                             : definition->language->form(definition, activity, task);
+}
+
+const osf_form *osf_form_of_action(const osf_definition *definition, const osf_activity *activity,
+                                   const osf_action *action)
+{
+    const osf_array *ways = activity ? &activity->transitions : &definition->global;
+
+    return stated_or_derived(definition, activity, NULL, action ? osf_transition_of(definition, ways, action) : NULL);
+}
+
+const osf_form *osf_form_of_task(const osf_definition *definition, const osf_task_record *task,
+                                 const osf_transition *transition)
+{
+    const osf_activity *activity = task->activity ? osf_definition_activity(definition, task->activity) : NULL;
+
+    return stated_or_derived(definition, activity, task, transition);
 }
 
 const osf_transition *osf_transition_of(const osf_definition *definition, const osf_array *transitions,

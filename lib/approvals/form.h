@@ -57,6 +57,8 @@ osf_status osf_form_derive(osf_arena *arena, const osf_form **form, const osf_in
 /* Each of these finds the nearest form that applies, or NULL. Any argument but the definition may be NULL. */
 const osf_form *osf_form_of_step(const osf_activity *activity, const osf_transition *transition);
 const osf_form *osf_form_of_start(const osf_definition *definition, const osf_action *initial);
+const osf_form *osf_form_of_action(const osf_definition *definition, const osf_activity *activity,
+                                   const osf_action *action);
 const osf_form *osf_form_of_task(const osf_definition *definition, const osf_task_record *task,
                                  const osf_transition *transition);
 

@@ -11,6 +11,7 @@ libcore_la_SOURCES += \
 	lib/operations/offers.c \
 	lib/operations/migrations.c \
 	lib/operations/operation.h \
+	lib/operations/overview.c \
 	lib/operations/parameters.c \
 	lib/operations/people.c \
 	lib/operations/queries.c \

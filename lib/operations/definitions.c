@@ -1,5 +1,6 @@
 /* The operations on workflows themselves. */
-#include "lib/operations/operation.h"
+#include "lib/commands/command.h"
+#include "lib/operations/forms.h"
 
 static osf_status workflows(osf_request *request, osf_error **err)
 {
@@ -11,35 +12,72 @@ static osf_status workflows(osf_request *request, osf_error **err)
     return OSF_OK;
 }
 
-static void put_steps(osf_request *request, const osf_descriptor *descriptor)
+/* The actions in `into` under `name`, each with the inputs that it takes. A NULL `at` has none of its own. */
+static void put_actions(osf_request *request, osf_map *into, const char *name, const osf_definition *definition,
+                        const osf_activity *at, const osf_actions *actions)
+{
+    osf_reply_actions(request, into, name, actions);
+    for (size_t i = 0; i < actions->count && request->reply_status == OSF_OK; i++) {
+        const osf_action *action = actions->items[i];
+        osf_reply_form(request, osf_list_get(osf_map_get(into, name).as.list, i).as.map,
+                       actions == &definition->descriptor.initial_actions ? osf_form_of_start(definition, action)
+                                                                          : osf_form_of_action(definition, at, action));
+    }
+}
+
+static const osf_activity *activity_of(const osf_definition *definition, const osf_step_descriptor *step)
+{
+    char digits[OSF_INT_TEXT_SIZE];
+    const osf_activity *found = osf_definition_activity(
+        definition, definition->language->steps_are_tasks ? osf_int_to_text(step->id, digits) : step->name);
+
+    for (size_t i = 0; !found && i < definition->activities.count; i++) {
+        const osf_activity *activity = definition->activities.items[i];
+        found = activity->name && osf_text_equal(activity->name, step->name) ? activity : NULL;
+    }
+    return found;
+}
+
+static void put_steps(osf_request *request, const osf_definition *definition)
 {
     osf_list *list = osf_reply_list(request, request->reply, "steps");
 
-    for (size_t i = 0; i < descriptor->step_count; i++) {
-        const osf_step_descriptor *step = descriptor->steps[i];
+    for (size_t i = 0; i < definition->descriptor.step_count; i++) {
+        const osf_step_descriptor *step = definition->descriptor.steps[i];
+        const osf_activity *activity = activity_of(definition, step);
         osf_map *row = osf_reply_row(request, list);
         osf_reply_number(request, row, "id", step->id);
         osf_reply_put(request, row, "name", osf_text(step->name));
-        osf_reply_actions(request, row, "actions", &step->actions);
+        put_actions(request, row, "actions", definition, activity, &step->actions);
         osf_reply_map(request, row, "meta", step->meta);
+        osf_reply_form(request, row, osf_form_of_action(definition, activity, NULL));
     }
+}
+
+static osf_status put_descriptor(osf_context *context, const osf_command *command)
+{
+    const osf_definition *definition = context->process->definition;
+    const osf_descriptor *descriptor = &definition->descriptor;
+    bool sees_paths = !context->caller->is_person || context->caller->is_administrator;
+    osf_request *request = command->data;
+
+    osf_reply_put(request, request->reply, "workflow", osf_text(descriptor->name));
+    osf_reply_put(request, request->reply, "version", osf_int(descriptor->version));
+    osf_reply_put(request, request->reply, "language", osf_text(descriptor->language));
+    osf_reply_put(request, request->reply, "file", osf_text(sees_paths ? descriptor->file : NULL));
+    osf_reply_map(request, request->reply, "meta", descriptor->meta);
+    osf_reply_form(request, request->reply, osf_form_of_start(definition, NULL));
+    put_actions(request, request->reply, "initial-actions", definition, NULL, &descriptor->initial_actions);
+    put_actions(request, request->reply, "global-actions", definition, NULL, &descriptor->global_actions);
+    put_steps(request, definition);
+    return OSF_OK;
 }
 
 static osf_status describe(osf_request *request, osf_error **err)
 {
-    osf_descriptor *descriptor;
+    osf_command command = {.run = put_descriptor, .workflow = osf_request_text(request, "workflow"), .data = request};
 
-    OSF_TRY(osf_workflow_descriptor(request->workflow, osf_request_text(request, "workflow"), &descriptor, err));
-    osf_reply_put(request, request->reply, "workflow", osf_text(descriptor->name));
-    osf_reply_put(request, request->reply, "version", osf_int(descriptor->version));
-    osf_reply_put(request, request->reply, "language", osf_text(descriptor->language));
-    osf_reply_put(request, request->reply, "file", osf_text(descriptor->file));
-    osf_reply_map(request, request->reply, "meta", descriptor->meta);
-    osf_reply_actions(request, request->reply, "initial-actions", &descriptor->initial_actions);
-    osf_reply_actions(request, request->reply, "global-actions", &descriptor->global_actions);
-    put_steps(request, descriptor);
-    osf_free(descriptor);
-    return OSF_OK;
+    return osf_command_read(request->workflow, &command, NULL, err);
 }
 
 /* Also those not used so far, which in a process that has just started is all of them. */
@@ -71,7 +109,7 @@ const osf_operation osf_definition_operations[] = {
         .route = "GET /workflows/{workflow}",
         .summary = "show the steps and actions of a workflow",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter),
-        .result = "workflow, version, language, file, meta, initial-actions, global-actions, steps",
+        .result = "workflow, version, language, file, meta, inputs, initial-actions, global-actions, steps",
         .details = OSF_WORDS("initial-actions.automatic", "initial-actions.meta", "global-actions.meta", "steps.meta"),
         .access = OSF_ACCESS_USER,
         .run = describe,

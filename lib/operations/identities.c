@@ -47,7 +47,7 @@ static osf_status remove_member(osf_request *request, osf_error **err)
 }
 
 /* Both lists ask for one more than a page, which tells whether another follows. */
-static osf_status users(osf_request *request, osf_error **err)
+static osf_status list_users(osf_request *request, bool with_addresses, osf_error **err)
 {
     size_t limit = (size_t)osf_request_int(request, "limit", OSF_PAGE_MAX);
     osf_users *found;
@@ -59,13 +59,24 @@ static osf_status users(osf_request *request, osf_error **err)
     for (size_t i = 0; i < found->count && i < limit; i++) {
         osf_map *row = osf_reply_row(request, list);
         osf_reply_put(request, row, "name", osf_text(found->items[i]->name));
-        osf_reply_put(request, row, "email", osf_text(found->items[i]->email));
+        if (with_addresses)
+            osf_reply_put(request, row, "email", osf_text(found->items[i]->email));
         osf_reply_put(request, row, "display-name", osf_text(found->items[i]->display_name));
     }
     osf_reply_put(request, request->reply, "next",
                   osf_text(found->count > limit ? found->items[limit - 1]->name : NULL));
     osf_free(found);
     return OSF_OK;
+}
+
+static osf_status users(osf_request *request, osf_error **err)
+{
+    return list_users(request, true, err);
+}
+
+static osf_status colleagues(osf_request *request, osf_error **err)
+{
+    return list_users(request, false, err);
 }
 
 static osf_status groups(osf_request *request, osf_error **err)
@@ -105,6 +116,15 @@ const osf_operation osf_identity_operations[] = {
         .parameters = OSF_PARAMETERS(&only_group, &osf_after_parameter, &osf_limit_parameter),
         .result = "users: [{name, email, display-name}], next",
         .run = users,
+    },
+    {
+        .name = "colleagues",
+        .route = "GET /colleagues",
+        .summary = "list the names of the users in the store, to choose from",
+        .parameters = OSF_PARAMETERS(&osf_after_parameter, &osf_limit_parameter),
+        .result = "users: [{name, display-name}], next",
+        .access = OSF_ACCESS_USER,
+        .run = colleagues,
     },
     {
         .name = "groups",

@@ -14,6 +14,7 @@
 extern const osf_operation osf_acting_operations[];
 extern const osf_operation osf_viewing_operations[];
 extern const osf_operation osf_offer_operations[];
+extern const osf_operation osf_overview_operations[];
 extern const osf_operation osf_query_operations[];
 extern const osf_operation osf_identity_operations[];
 extern const osf_operation osf_deployment_operations[];

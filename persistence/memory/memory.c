@@ -223,6 +223,7 @@ const osf_store_class osf_memory_store = {
     .save_source = memory_save_source,
     .load_source = memory_load_source,
     .search = memory_search,
+    .tally = memory_tally,
     .read_feed = memory_read_feed,
     .list_directory = memory_list_directory,
     .change_directory = memory_change_directory,

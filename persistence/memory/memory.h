@@ -68,6 +68,7 @@ osf_status memory_list_directory(osf_store *base, const osf_directory_range *ran
                                  osf_error **err);
 osf_status memory_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
 
+osf_status memory_tally(osf_store *base, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err);
 osf_status memory_read_feed(osf_store *base, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
                             osf_error **err);
 

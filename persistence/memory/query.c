@@ -1,6 +1,8 @@
 /* Searching: go through the ids of the lead, or through all, and try each instance. */
+#include "lib/basics/value.h"
 #include "persistence/memory/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct tour tour;
@@ -154,4 +156,54 @@ osf_status memory_search(osf_store *base, const osf_search *search, osf_arena *a
     tour self = {(memory_store *)base, search, try_instance, arena, hits, err, false};
 
     return search->lead ? visit_lead(&self) : visit_all(&self);
+}
+
+typedef struct census {
+    tour base;
+    osf_time now;
+    osf_map places; /* of osf_tally */
+    osf_array *tallies;
+} census;
+
+static osf_status count_step(census *self, osf_arena *scratch, const osf_entry *entry, const osf_token *step)
+{
+    osf_arena *arena = self->base.arena;
+    osf_tally one = {.version = entry->version,
+                     .count = 1,
+                     .overdue = step->due && step->due < self->now,
+                     .waited = self->now - step->started,
+                     .oldest = step->started};
+    const char *key = osf_arena_format(scratch, "%" PRId64 " %zu %s%s", entry->version, strlen(entry->workflow),
+                                       entry->workflow, step->activity);
+    osf_tally *sum = key ? osf_map_pointer(&self->places, key) : NULL;
+
+    if (sum) {
+        osf_tally_add(sum, &one);
+        return OSF_OK;
+    }
+    if (!key || !(sum = OSF_NEW(arena, osf_tally)))
+        return OSF_ENOMEM;
+    *sum = one;
+    OSF_TRY(osf_arena_keep(arena, entry->workflow, &sum->workflow));
+    OSF_TRY(osf_arena_keep(arena, step->activity, &sum->activity));
+    OSF_TRY(osf_arena_keep(arena, key, &key));
+    OSF_TRY(osf_map_put_pointer(&self->places, key, sum));
+    return osf_array_add(self->tallies, arena, sum);
+}
+
+static osf_status count_steps(tour *self, osf_subject *subject)
+{
+    OSF_EACH (const osf_token, token, subject->instance.tokens)
+        if (subject->instance.entry.state == OSF_ACTIVATED && !(token->flags & OSF_TOKEN_HIDDEN))
+            OSF_TRY(count_step((census *)self, subject->arena, &subject->instance.entry, token));
+    return OSF_OK;
+}
+
+/* Counts that commits kept up would cost every command, so this looks at each instance instead. */
+osf_status memory_tally(osf_store *base, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err)
+{
+    census self = {
+        {(memory_store *)base, &(osf_search){0}, count_steps, arena, .err = err}, now, {.arena = arena}, tallies};
+
+    return visit_all(&self.base);
 }

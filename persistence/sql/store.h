@@ -22,6 +22,7 @@ osf_status osf_sql_search(osf_store *base, const osf_search *search, osf_arena *
 osf_status osf_sql_list_directory(osf_store *base, const osf_directory_range *range, osf_arena *arena, osf_array *rows,
                                   osf_error **err);
 osf_status osf_sql_change_directory(osf_store *base, const osf_directory_change *change, osf_error **err);
+osf_status osf_sql_tally(osf_store *base, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err);
 osf_status osf_sql_read_feed(osf_store *base, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
                              osf_error **err);
 osf_status osf_sql_join(osf_store *base, void *handle, osf_store **joined, osf_error **err);
@@ -52,9 +53,9 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
     .return_id = osf_sql_return_id, .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, \
     .load_value = osf_sql_load_value, .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, \
     .commit = osf_sql_commit, .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, \
-    .search = osf_sql_search, .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, \
-    .join = osf_sql_join, .read_feed = osf_sql_read_feed, .find_jobs = osf_sql_find_jobs, \
-    .select = osf_sql_select_for_definition
+    .search = osf_sql_search, .tally = osf_sql_tally, .list_directory = osf_sql_list_directory, \
+    .change_directory = osf_sql_change_directory, .join = osf_sql_join, .read_feed = osf_sql_read_feed, \
+    .find_jobs = osf_sql_find_jobs, .select = osf_sql_select_for_definition
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's

@@ -68,6 +68,7 @@ WRAP(find_jobs, , (const osf_queue_entry *after, size_t limit, osf_arena *arena,
      (after, limit, arena, entries))
 WRAP(read_feed, , (int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch),
      (after, limit, arena, stretch))
+WRAP(tally, , (osf_time now, osf_arena *arena, osf_array *tallies), (now, arena, tallies))
 WRAP(commit, count_write, (const osf_change_set *set), (set))
 WRAP(change_directory, count_write, (const osf_directory_change *change), (change))
 WRAP(insert, count_write, (osf_part part, const osf_array *records), (part, records))
@@ -122,6 +123,7 @@ const osf_store_class *faulty_store(const osf_store_class *inner)
     wrapper.count = wrap_count;
     wrapper.find_jobs = wrap_find_jobs;
     wrapper.read_feed = wrap_read_feed;
+    wrapper.tally = wrap_tally;
     wrapper.commit = wrap_commit;
     wrapper.change_directory = wrap_change_directory;
     wrapper.insert = wrap_insert;

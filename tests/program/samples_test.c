@@ -7,7 +7,7 @@
 static void long_leave_needs_the_manager_and_hr(void **state)
 {
     assert_string_equal(shell_output(LONG_LEAVE),
-                        "Instance 1 of leave is activated\n  at Manager review: Pending\n"
+                        "Instance 1 of leave is activated\n  at Manager review: Pending, owner managers\n"
                         "Instance 1 of leave is activated\n  at HR review: Pending, owner hr\n"
                         "Instance 1 of leave is completed\n");
     assert_contains(shell_output("osflow history 1 --limit 1"), "Granted");

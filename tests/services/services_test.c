@@ -267,10 +267,66 @@ static void another_process_sees_a_deployment(void **state)
     }
 }
 
+/* "KEY=VALUE ..." */
+static const char *credentials_of(osf_configuration *configuration, const char *kind, const char *user)
+{
+    osf_buffer text = {.arena = test_arena()};
+    osf_credentials *found;
+
+    assert_ok(osf_credential_list(configuration, kind, user, &found, &err));
+    for (size_t i = 0; i < found->count; i++)
+        osf_buffer_format(&text, "%s=%s ", found->items[i]->key, found->items[i]->value);
+    osf_free(found);
+    return osf_buffer_finish(&text);
+}
+
+static void credentials_expire_are_copied_and_go_with_their_user(void **state)
+{
+    const osf_credential records[] = {
+        {"session", "b:1", "bo", "old", 0},
+        {"session", "b:1", "bo", "\"新\"", 0},
+        {"session", "a", "ann", "x", engine.now + 1},
+        {"session", "c", "cy", "y", 0},
+        {"sessions", "d", "bo", "z", 0},
+        {"account", "ann", "ann", "hash", 0},
+    };
+    osf_configuration *own = engine.configuration;
+    osf_configuration *copy;
+    osf_transfer_counts counts;
+    osf_credential *found;
+
+    for (size_t i = 0; i < OSF_COUNT(records); i++)
+        assert_ok(osf_credential_put(own, &records[i], &err));
+    assert_fails(osf_credential_put(own, &(osf_credential){"a:b", "k", "bo", "", 0}, &err), OSF_EARGUMENT, "colon");
+    assert_fails(osf_credential_remove(own, "session", NULL, NULL, &err), OSF_EARGUMENT, "key or the user");
+    assert_ok(osf_credential_get(own, "session", "a", &found, &err));
+    assert_string_equal(((const osf_credential *)kept(found))->user, "ann");
+    assert_fails(osf_credential_get(own, "session", "A", &found, &err), OSF_ENOTFOUND, "no such session");
+    assert_string_equal(credentials_of(own, "session", NULL), "a=x b:1=\"新\" c=y ");
+    assert_string_equal(credentials_of(own, "session", "cy"), "c=y ");
+
+    engine.now++;
+    assert_fails(osf_credential_get(own, "session", "a", &found, &err), OSF_ENOTFOUND, "no such session");
+    assert_ok(osf_credential_sweep(own, &err));
+    engine.now--;
+    assert_ok(osf_credential_remove(own, "session", NULL, "bo", &err));
+    assert_string_equal(credentials_of(own, "session", NULL), "c=y ");
+
+    assert_ok(osf_identity_add_user(own, &(osf_user){.name = "cy"}, &err));
+    assert_ok(osf_identity_remove_user(own, "cy", &err));
+    assert_ok(osf_identity_add_group(own, "bo", &err));
+    assert_ok(osf_identity_remove_group(own, "bo", &err));
+    assert_ok(osf_configuration_new(&copy, &err));
+    assert_ok(osf_copy(own, copy, NULL, &counts, &err));
+    assert_string_equal(credentials_of(copy, "session", NULL), "");
+    assert_string_equal(credentials_of(copy, "sessions", NULL), "d=z ");
+    assert_string_equal(credentials_of(copy, "account", "ann"), "ann=hash ");
+    osf_configuration_free(copy);
+}
+
 static void the_verbs_deploy_and_find(void **state)
 {
     test_write("review.xml", review);
-    shell_run(0, "sed -i 's|</osworkflow>|<factory class=\"database\"/>&|' osworkflow.xml");
     assert_string_equal(shell_output(osf_arena_format(test_arena(), "osflow deploy '%s'", test_path("review.xml"))),
                         "Deployed review, version 1\n");
     assert_string_equal(shell_output("osflow definition review 1"), review);
@@ -289,6 +345,7 @@ int main(void)
         ENGINE_TEST(the_inbox_follows_the_work),
         ENGINE_TEST(groups_come_from_the_store),
         ENGINE_TEST(a_provider_is_asked_once_and_only_when_needed),
+        ENGINE_TEST(credentials_expire_are_copied_and_go_with_their_user),
         ENGINE_TEST(versions_are_deployed_and_removed),
         ENGINE_TEST(another_process_sees_a_deployment),
     };

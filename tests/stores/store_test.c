@@ -320,6 +320,29 @@ static void one_racer_wins_and_a_conflict_fails_no_other(void **state)
     }
 }
 
+static void steps_are_tallied_by_place(void **state)
+{
+    osf_array tallies = {0};
+
+    for (osf_id id = 1; id <= 4; id++) {
+        osf_change *change = step_change(arena, id, 1, "bo");
+        osf_token *step = change->instance->tokens.items[0];
+        step->activity = id == 3 ? "other" : "review";
+        step->started = 1800000000000 + id;
+        step->due = id == 1 ? 0 : step->started + 7;
+        ((osf_instance *)change->instance)->entry.state = id == 4 ? OSF_SUSPENDED : OSF_ACTIVATED;
+        commit_and_compare(change);
+    }
+    assert_ok(store->type->tally(store, 1800000000010, arena, &tallies, &err));
+    assert_int_equal(tallies.count, 2);
+    for (size_t i = 0; i < tallies.count; i++) {
+        const osf_tally *tally = tallies.items[i];
+        assert_string_equal(osf_arena_format(arena, "%s %d %d %d %d", tally->activity, (int)tally->count,
+                                             (int)tally->overdue, (int)tally->waited, (int)(tally->oldest % 100)),
+                            tally->count == 1 ? "other 1 0 7 3" : "review 2 1 17 1");
+    }
+}
+
 int main(void)
 {
 #define ON_FRESH_STORE(test) cmocka_unit_test_setup_teardown(test, open_fresh, close_fresh)
@@ -335,6 +358,7 @@ int main(void)
         ON_FRESH_STORE(an_instance_grows_to_the_limit_and_shrinks),
         ON_FRESH_STORE(history_comes_newest_first_in_ranges),
         ON_FRESH_STORE(a_source_gets_a_new_version_when_it_differs_from_the_newest),
+        ON_FRESH_STORE(steps_are_tallied_by_place),
         ON_FRESH_STORE(one_racer_wins_and_a_conflict_fails_no_other),
     };
     int failed = 0;

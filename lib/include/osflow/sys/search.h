@@ -99,4 +99,23 @@ typedef struct osf_hits {
     osf_hit *items; /**< the caller's room for `limit` of them */
 } osf_hits;
 
+/** The OSF_ROWS_STEP of the activated instances of one version that are at one activity. */
+typedef struct osf_tally {
+    const char *workflow;
+    int64_t version;
+    const char *activity;
+    int64_t count;
+    int64_t overdue; /**< how many of them are past their due date */
+    int64_t waited;  /**< the sum of the milliseconds since each started */
+    osf_time oldest; /**< the earliest start */
+} osf_tally;
+
+static inline void osf_tally_add(osf_tally *sum, const osf_tally *more)
+{
+    sum->count += more->count;
+    sum->overdue += more->overdue;
+    sum->waited += more->waited;
+    sum->oldest = more->oldest < sum->oldest ? more->oldest : sum->oldest;
+}
+
 #endif

@@ -251,6 +251,9 @@ struct osf_store_class {
     /** Optional. Fill `stretch`, which comes empty, with the `limit` rows after a position, or all that there are. */
     osf_status (*read_feed)(osf_store *store, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
                             osf_error **err);
+
+    /** Optional. Append an osf_tally for each place where something waits at the time `now`, in any order. */
+    osf_status (*tally)(osf_store *store, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err);
 };
 
 #endif
