@@ -46,6 +46,7 @@ include lib/diagram/Makefile.inc
 include lib/operations/Makefile.inc
 include lib/transfer/Makefile.inc
 include factory/Makefile.inc
+include factory/bpmn/Makefile.inc
 include factory/jpdl4/Makefile.inc
 include factory/osworkflow/Makefile.inc
 include factory/jpdl3/Makefile.inc

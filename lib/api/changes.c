@@ -6,6 +6,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
+#include "lib/kernel/family.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
@@ -119,15 +120,37 @@ static osf_status after_acting(osf_context *context, int64_t last_key)
     return context->process->definition->has_skips ? osf_schedule_skips(context, last_key) : OSF_OK;
 }
 
+static osf_status act_on_task(osf_context *context, const osf_signal *signal)
+{
+    osf_task_record *task = language_of(context)->task_of_action(context, signal);
+
+    if (!task)
+        return language_of(context)->signal(context, signal);
+    OSF_TRY(osf_task_choose(context, task->id, NULL, &task));
+    return complete_task(context, task, &(osf_signal){.id = OSF_NO_ID});
+}
+
+static int64_t rank_token(osf_context *context, const void *activity)
+{
+    OSF_EACH (const osf_token, token, context->process->instance.tokens)
+        if (!(token->flags & OSF_TOKEN_LOCKED) && osf_text_equal(token->activity, activity))
+            return token->started;
+    return OSF_UNRANKED;
+}
+
 static osf_status act(osf_context *context, const osf_command *command)
 {
+    if (command->signal.at)
+        OSF_TRY(osf_family_choose(context, rank_token, command->signal.at));
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
         return refuse_in_state(context, "no action can be done", "");
 
     int64_t last_key;
     OSF_TRY(before_acting(context, &last_key));
-    if (command->has_form && !language_of(context)->steps_are_tasks &&
-        (context->caller->is_person || context->process->definition->has_forms))
+    if (command->signal.is_action && language_of(context)->task_of_action)
+        OSF_TRY(act_on_task(context, &command->signal));
+    else if (command->has_form && !language_of(context)->steps_are_tasks &&
+             (context->caller->is_person || context->process->definition->has_forms))
         OSF_TRY(act_by_rules(context, &command->signal));
     else
         OSF_TRY(language_of(context)->signal(context, &command->signal));
@@ -171,9 +194,27 @@ osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const char *to
     return osf_command_change(workflow, &command, err);
 }
 
+/* One that is somebody else's comes last, but gives a better refusal than none. */
+static int64_t rank_task(osf_context *context, const void *name)
+{
+    int64_t rank = OSF_UNRANKED;
+
+    OSF_EACH (const osf_task_record, task, context->process->instance.tasks) {
+        if (!task->name || !osf_text_equal(task->name, name))
+            continue;
+        if (osf_task_may_complete(context, task))
+            return task->started;
+        rank = OSF_UNRANKED - 1;
+    }
+    return rank;
+}
+
 /* signal.at is the task's name, unless `item` is its id. */
 static osf_status complete(osf_context *context, const osf_command *command)
 {
+    if (command->signal.at)
+        OSF_TRY(osf_family_choose(context, rank_task, command->signal.at));
+
     osf_state state = osf_context_entry(context)->state;
     bool has_leftovers = state == OSF_COMPLETED && context->process->instance.tasks.count > 0;
     osf_task_record *task;
@@ -233,8 +274,17 @@ static osf_status check_may_fire(osf_context *context, const osf_job_record *job
     return context->status;
 }
 
+static int64_t rank_job(osf_context *context, const void *unused)
+{
+    const osf_job_record *job = osf_job_choose(context, 0);
+
+    return job ? osf_job_rank(context, job) : OSF_UNRANKED;
+}
+
 static osf_status fire(osf_context *context, const osf_command *command)
 {
+    if (!command->item)
+        OSF_TRY(osf_family_choose(context, rank_job, NULL));
     if (osf_context_entry(context)->state == OSF_SUSPENDED)
         return refuse_in_state(context, "its jobs wait", "");
 

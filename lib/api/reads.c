@@ -2,10 +2,11 @@
 #include "lib/approvals/countersign.h"
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
+#include "lib/kernel/family.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/jobs.h"
+#include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
-#include "lib/kernel/tokens.h"
 #include "lib/kernel/variables.h"
 
 static osf_status test_start(osf_context *context, const osf_command *command)
@@ -98,9 +99,14 @@ static osf_status view_tokens(osf_context *context, osf_steps *steps)
 {
     osf_array views = {0};
 
-    OSF_EACH (osf_token, token, context->process->instance.tokens)
-        if (!(token->flags & OSF_TOKEN_HIDDEN))
-            OSF_TRY(add_view(context, &views, osf_token_view(context, token)));
+    OSF_TRY(osf_family_open(context));
+    OSF_EACH (osf_process, process, context->processes) {
+        osf_context_switch(context, process);
+        OSF_EACH (osf_token, token, process->instance.tokens)
+            if (!(token->flags & OSF_TOKEN_HIDDEN))
+                OSF_TRY(add_view(context, &views, osf_token_view(context, token)));
+    }
+    osf_context_switch(context, context->processes.items[0]);
     *steps = as_steps(views);
     return OSF_OK;
 }
@@ -178,10 +184,13 @@ static osf_status view_work(osf_context *context, osf_snapshot *snapshot)
     OSF_EACH (const osf_token, token, instance->tokens)
         if (token->called)
             children[snapshot->child_count++] = token->called;
-    OSF_EACH (const osf_task_record, task, instance->tasks)
-        OSF_TRY(add_view(context, &tasks, osf_task_view(context->arena, instance, task)));
-    OSF_EACH (const osf_job_record, job, instance->jobs)
-        OSF_TRY(add_view(context, &jobs, osf_job_view(context->arena, instance, job)));
+    OSF_EACH (const osf_process, process, context->processes) {
+        OSF_EACH (const osf_task_record, task, process->instance.tasks)
+            OSF_TRY(add_view(context, &tasks, osf_task_view(context->arena, &process->instance, task)));
+        OSF_EACH (const osf_job_record, job, process->instance.jobs)
+            if (!osf_job_is_subscription(job))
+                OSF_TRY(add_view(context, &jobs, osf_job_view(context->arena, &process->instance, job)));
+    }
     snapshot->tasks = (osf_tasks){tasks.count, (const osf_task *const *)tasks.items};
     snapshot->jobs = (osf_jobs){jobs.count, (const osf_job *const *)jobs.items};
     return OSF_OK;

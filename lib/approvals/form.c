@@ -77,7 +77,7 @@ const osf_transition *osf_transition_of(const osf_definition *definition, const 
                                         const osf_action *action)
 {
     char digits[OSF_INT_TEXT_SIZE];
-    bool is_numbered = definition->language->action_name != NULL;
+    bool is_numbered = definition->language->steps_are_tasks;
     const char *wanted = is_numbered ? osf_int_to_text(action->id, digits) : action->name;
 
     OSF_EACH (const osf_transition, transition, *transitions) {

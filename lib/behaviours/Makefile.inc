@@ -8,6 +8,8 @@ libcore_la_SOURCES += \
 	lib/behaviours/directions.c \
 	lib/behaviours/engines.c \
 	lib/behaviours/engines.h \
+	lib/behaviours/execution.c \
+	lib/behaviours/execution.h \
 	lib/behaviours/formula.c \
 	lib/behaviours/formula.h \
 	lib/behaviours/letters.c \

@@ -47,6 +47,9 @@ typedef struct osf_delegate {
 osf_status osf_delegate_read(osf_reading *reading, const osf_xml *element, osf_role role, const osf_scope *typed,
                              const osf_delegate **read);
 
+/* The last part of that, for a reader that has filled in the line and the settings by itself. */
+osf_status osf_delegate_bind(osf_reading *reading, const char *written, osf_role role, osf_delegate *delegate);
+
 /* What goes into a call and comes out of it, beyond context->directions. */
 typedef struct osf_delegate_call {
     osf_role role;

@@ -25,6 +25,15 @@ void osf_context_wait(osf_context *context)
     context->directions.waits = true;
 }
 
+osf_status osf_context_raise(osf_context *context, const char *code)
+{
+    if (!code || !*code || !context->directions.may_raise)
+        return osf_context_fail(
+            context, OSF_EHANDLER,
+            "the handler raised the error \"%.100s\", but only that of a BPMN task can, with a code", code ? code : "");
+    return osf_context_note(context, osf_arena_keep(context->arena, code, &context->directions.error));
+}
+
 const osf_task *osf_context_task(osf_context *context)
 {
     const osf_task *view =

@@ -122,7 +122,7 @@ static osf_status check_class(osf_reading *reading, const osf_delegate *delegate
     return OSF_OK;
 }
 
-static osf_status bind(osf_reading *reading, const char *written, osf_role role, osf_delegate *delegate)
+osf_status osf_delegate_bind(osf_reading *reading, const char *written, osf_role role, osf_delegate *delegate)
 {
     const char *name = osf_text_trimmed(reading->report->arena, written);
 
@@ -155,7 +155,7 @@ osf_status osf_delegate_read(osf_reading *reading, const osf_xml *element, osf_r
     OSF_TRY(typed ? read_typed_settings(reading, element, typed, delegate)
                   : read_by_config_type(reading, element, delegate));
     if (name && osf_text_trim(name).size > 0)
-        return bind(reading, name, role, delegate);
+        return osf_delegate_bind(reading, name, role, delegate);
     OSF_TRY(
         osf_formula_read_attribute(reading, typed ? typed : &osf_variable_scope, element, "expr", &delegate->object));
     return delegate->object ? OSF_OK

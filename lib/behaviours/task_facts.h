@@ -17,4 +17,15 @@ enum {
 /* A method of an object that is an osf_task_record. Its variant is one of the above. */
 osf_status osf_task_fact(osf_invocation *call);
 
+/* The rows for a table of methods that several languages have. */
+/* clang-format off */
+#define OSF_TASK_FACTS \
+    {"getId", "", osf_task_fact, OSF_FACT_ID}, \
+    {"getName", "", osf_task_fact, OSF_FACT_NAME}, \
+    {"getAssignee", "", osf_task_fact, OSF_FACT_ASSIGNEE}, \
+    {"getDescription", "", osf_task_fact, OSF_FACT_DESCRIPTION}, \
+    {"getPriority", "", osf_task_fact, OSF_FACT_PRIORITY}, \
+    {"getCreateTime", "", osf_task_fact, OSF_FACT_CREATED}
+/* clang-format on */
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "conditions/conditions.h"
 #include "conditions/jira.h"
+#include "factory/bpmn/bpmn.h"
 #include "factory/database.h"
 #include "factory/factories.h"
 #include "factory/jpdl3/jpdl3.h"
@@ -38,7 +39,7 @@ const osf_named_class osf_builtin_factories[] = {
 };
 
 const osf_language *const osf_builtin_languages[] = {
-    &osf_osworkflow_language, &osf_jpdl3_language, &osf_jpdl4_language, &osf_pvm_language, NULL,
+    &osf_osworkflow_language, &osf_jpdl3_language, &osf_jpdl4_language, &osf_bpmn_language, &osf_pvm_language, NULL,
 };
 
 #define OSWORKFLOW_UTIL(name) "com.opensymphony.workflow.util." name

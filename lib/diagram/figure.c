@@ -54,6 +54,8 @@ osf_figure_node *osf_figure_node_of(const osf_figure *figure, const char *key)
 
 static const char *caption(osf_arena *arena, const osf_activity *activity)
 {
+    if (activity->title)
+        return activity->title;
     if (!activity->name || !*activity->name || osf_text_equal(activity->name, activity->key))
         return activity->key;
     return activity->number == OSF_NO_ID ? activity->name

@@ -14,6 +14,8 @@ libcore_la_SOURCES += \
 	lib/kernel/events.c \
 	lib/kernel/events.h \
 	lib/kernel/failure.h \
+	lib/kernel/family.c \
+	lib/kernel/family.h \
 	lib/kernel/history.c \
 	lib/kernel/history.h \
 	lib/kernel/ids.c \

@@ -8,18 +8,36 @@ typedef struct osf_operation {
     const void *data;
 } osf_operation;
 
+static inline osf_operation *insert(osf_context *context, osf_operation **link, osf_operation_fn run, osf_token *token,
+                                    const void *data)
+{
+    osf_operation *operation = context->agenda.spare;
+
+    if (operation)
+        context->agenda.spare = operation->next;
+    else if (!(operation = osf_arena_take(context->arena, sizeof *operation)))
+        return NULL;
+    *operation = (osf_operation){*link, run, context->process, token, data};
+    return *link = operation;
+}
+
 osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
 {
     osf_agenda *agenda = &context->agenda;
     osf_operation **link = agenda->last_added ? &agenda->last_added->next : &agenda->first;
-    osf_operation *operation = agenda->spare;
 
-    if (operation)
-        agenda->spare = operation->next;
-    else if (!(operation = osf_arena_take(context->arena, sizeof *operation)))
+    return (agenda->last_added = insert(context, link, run, token, data)) ? OSF_OK : OSF_ENOMEM;
+}
+
+osf_status osf_defer(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
+{
+    osf_agenda *agenda = &context->agenda;
+    osf_operation **link = agenda->first_deferred ? &agenda->last_deferred->next : &agenda->first_deferred;
+    osf_operation *added = insert(context, link, run, token, data);
+
+    if (!added)
         return OSF_ENOMEM;
-    *operation = (osf_operation){*link, run, context->process, token, data};
-    *link = agenda->last_added = operation;
+    agenda->last_deferred = added;
     return OSF_OK;
 }
 
@@ -49,12 +67,13 @@ osf_status osf_agenda_drain(osf_context *context)
 {
     osf_agenda *agenda = &context->agenda;
 
-    while (agenda->first) {
-        osf_operation *operation = agenda->first;
+    while (agenda->first || (agenda->first_deferred && agenda->nested == 0)) {
+        osf_operation **head = agenda->first ? &agenda->first : &agenda->first_deferred;
+        osf_operation *operation = *head;
         if (++agenda->done > OSF_OPERATIONS_MAX)
             return osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d operations",
                                     OSF_OPERATIONS_MAX);
-        agenda->first = operation->next;
+        *head = operation->next;
         agenda->last_added = NULL;
         operation->next = agenda->spare;
         agenda->spare = operation;

@@ -17,6 +17,9 @@ typedef osf_status (*osf_operation_fn)(osf_context *context, osf_token *token, c
  */
 osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
 
+/* The same, but after all that is scheduled or deferred so far: for branches that take turns. */
+osf_status osf_defer(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
+
 /* As the last thing that an operation does, and never in a cycle: the same, but at once if it has scheduled nothing. */
 static inline osf_status osf_continue(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
 {

@@ -24,6 +24,7 @@ typedef struct osf_process {
     osf_array tracked;                /* the changes to its variables: see journal.h */
     osf_state loaded_state;
     bool is_stopped;          /* from outside, rather than by reaching its end */
+    bool is_spawned;          /* started by an event, rather than by the caller */
     struct osf_process *next; /* in a result that outlives the command */
 } osf_process;
 
@@ -39,6 +40,8 @@ typedef struct osf_directions {
     bool leaves; /* the handler has asked to, by `transition` */
     const char *transition;
     bool waits;
+    bool may_raise;
+    const char *error;                  /* the code of the BPMN error that the handler has raised, or NULL */
     const struct osf_exception *thrown; /* by the script that has failed, or NULL */
 } osf_directions;
 
@@ -46,6 +49,7 @@ typedef struct osf_directions {
 typedef struct osf_agenda {
     struct osf_operation *first;
     struct osf_operation *last_added; /* by the running one */
+    struct osf_operation *first_deferred, *last_deferred;
     struct osf_operation *spare;
     size_t done;
     int64_t script_steps; /* that the command's scripts have taken together */

@@ -53,6 +53,7 @@ struct osf_activity {
     const char *key; /* unique in the definition, and what the store keeps */
     int number;      /* or OSF_NO_ID */
     const char *name;
+    const char *title; /* what people call it, where `name` is only an id; or NULL */
     int line;
     const osf_behaviour *behaviour;
     const osf_activity *parent;    /* that it is nested in, or NULL */
@@ -75,6 +76,7 @@ typedef struct osf_definition {
     bool has_forms;                /* a rule declares inputs somewhere */
     bool has_signers;              /* some step is countersigned */
     bool has_skips;                /* some step has the rule skip-repeated */
+    osf_map *starting_signals;     /* by the name of a signal, that of the initial action which it does; or NULL */
     osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */

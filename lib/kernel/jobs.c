@@ -67,15 +67,23 @@ void osf_jobs_cancel(osf_context *context, osf_job_filter filter)
     uint32_t kept = 0;
 
     OSF_EACH (osf_job_record, job, *jobs) {
-        bool matches = (!filter.token || job->token == filter.token) && (!filter.task || job->task == filter.task) &&
-                       fits(filter.origin, job->origin) && fits(filter.name, job->name) &&
-                       fits(filter.kind, job->kind) && (!filter.of_ended_tokens || has_ended_token(context, job)) &&
-                       (job->flags & filter.flags) == filter.flags &&
-                       (osf_job_is_languages(job) || osf_text_equal(job->kind, OSF_JOB_EXTERNAL));
+        bool matches =
+            (!filter.token || job->token == filter.token) && (!filter.task || job->task == filter.task) &&
+            fits(filter.origin, job->origin) && fits(filter.name, job->name) && fits(filter.kind, job->kind) &&
+            (!filter.of_ended_tokens || has_ended_token(context, job)) && (job->flags & filter.flags) == filter.flags &&
+            (osf_job_is_languages(job) || osf_text_equal(job->kind, OSF_JOB_EXTERNAL) || osf_job_is_subscription(job));
         if (!matches || job->flags & OSF_FLAG_OUTLIVES)
             jobs->items[kept++] = job;
     }
     jobs->count = kept;
+}
+
+int64_t osf_job_rank(const osf_context *context, const osf_job_record *job)
+{
+    bool is_urgent =
+        context->process->definition->language->async_goes_first && osf_text_equal(job->kind, OSF_JOB_ASYNC);
+
+    return is_urgent && job->due > 0 ? INT64_MIN + job->due : job->due;
 }
 
 osf_job_record *osf_job_choose(const osf_context *context, int64_t id)
@@ -83,7 +91,8 @@ osf_job_record *osf_job_choose(const osf_context *context, int64_t id)
     osf_job_record *first = NULL;
 
     OSF_EACH (osf_job_record, job, context->process->instance.jobs)
-        if ((!id || job->id == id) && osf_job_is_languages(job) && (!first || job->due < first->due))
+        if ((!id || job->id == id) && osf_job_is_languages(job) &&
+            (!first || osf_job_rank(context, job) < osf_job_rank(context, first)))
             first = job;
     return first;
 }

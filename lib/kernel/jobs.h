@@ -31,11 +31,15 @@ typedef struct osf_job_filter {
     int64_t flags;        /* all of which it must have */
 } osf_job_filter;
 
-/* Remove the timers, async and external jobs that match. Other kinds, such as mail, outlive what made them. */
+/* Remove the timers, subscriptions, async and external jobs that match. Other kinds, such as mail, outlive what made
+ * them. */
 void osf_jobs_cancel(osf_context *context, osf_job_filter filter);
 
-/* The timer or async job `id`, or if that is 0 the one due first; or NULL. */
+/* The timer or async job `id`, or if that is 0 the one that osf_job_rank() puts first; or NULL. */
 osf_job_record *osf_job_choose(const osf_context *context, int64_t id);
+
+/* By when it is due; but in BPMN, an async job comes before any timer. */
+int64_t osf_job_rank(const osf_context *context, const osf_job_record *job);
 
 /* Whether it is a timer or an async job. */
 bool osf_job_is_languages(const osf_job_record *job);

@@ -43,6 +43,12 @@ struct osf_language {
     bool tasks_take_all_ways;
     bool first_way_is_default;
 
+    /* Whether an instance shows, and takes requests for, those that it has called: see family.h. */
+    bool includes_called;
+
+    /* Whether `fire` takes an async job before a timer that was due earlier. */
+    bool async_goes_first;
+
     /* Make the first token of a new instance, and activate it. */
     osf_status (*start)(osf_context *context, const osf_signal *signal);
 
@@ -70,10 +76,13 @@ struct osf_language {
     /* Whether the definition checks the inputs of `action` at `task`, which may stand in for a step. */
     bool (*needs_inputs)(const osf_context *context, const osf_task_record *task, const char *action);
 
+    /* Where doing an action is completing a task: the one that `signal` means, the caller's if possible; or NULL. */
+    osf_task_record *(*task_of_action)(osf_context *context, const osf_signal *signal);
+
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 
-    /* Run a timer or async job, which has been taken off the instance. */
+    /* Run a timer or async job, which has been taken off the instance; or a subscription, which has not. */
     osf_status (*run_job)(osf_context *context, osf_job_record *job);
 
     /* These append to an array in the context's arena: osf_action items, and names. */

@@ -22,30 +22,55 @@ static osf_status use_inputs(osf_context *context, osf_token *token, const void 
     return OSF_OK;
 }
 
-static osf_status start_child(osf_context *context, osf_token *token, const void *inputs)
+typedef struct launch {
+    osf_signal signal;
+    const osf_map *inputs;
+} launch;
+
+static osf_status start_other(osf_context *context, osf_token *token, const void *data)
 {
-    static const osf_signal plain = {.id = OSF_NO_ID};
+    const launch *how = data;
     const osf_map *callers = context->inputs;
 
-    use_inputs(context, NULL, inputs);
-    OSF_TRY(osf_process_start(context, &plain));
+    use_inputs(context, NULL, how->inputs);
+    OSF_TRY(osf_process_start(context, &how->signal));
     return osf_schedule(context, use_inputs, NULL, callers);
+}
+
+static osf_status add_other(osf_context *context, const char *workflow, int64_t version, launch how,
+                            osf_process **other)
+{
+    osf_process *own = context->process;
+    osf_token *in_scope = context->token;
+    launch *kept = OSF_NEW(context->arena, launch);
+
+    if (!kept)
+        return OSF_ENOMEM;
+    *kept = how;
+    OSF_TRY(osf_process_create(context, workflow, version));
+    *other = context->process;
+    OSF_TRY(osf_process_take_id(context, &(*other)->instance.entry.id));
+    OSF_TRY(osf_schedule(context, start_other, NULL, kept));
+    osf_context_switch(context, own);
+    context->token = in_scope;
+    return OSF_OK;
 }
 
 osf_status osf_process_call(osf_context *context, osf_token *token, const char *workflow, int64_t version,
                             const osf_map *inputs, osf_process **child)
 {
-    osf_process *parent = context->process;
-    osf_token *in_scope = context->token;
+    OSF_TRY(add_other(context, workflow, version, (launch){{.id = OSF_NO_ID}, inputs}, child));
+    token->called = (*child)->instance.entry.id;
+    (*child)->instance.entry.parent = context->process->instance.entry.id;
+    return OSF_OK;
+}
 
-    OSF_TRY(osf_process_create(context, workflow, version));
-    *child = context->process;
-    OSF_TRY(osf_process_take_id(context, &token->called));
-    (*child)->instance.entry.id = token->called;
-    (*child)->instance.entry.parent = parent->instance.entry.id;
-    OSF_TRY(osf_schedule(context, start_child, NULL, inputs));
-    osf_context_switch(context, parent);
-    context->token = in_scope;
+osf_status osf_process_spawn(osf_context *context, const char *workflow, const char *action, const osf_map *inputs)
+{
+    osf_process *other;
+
+    OSF_TRY(add_other(context, workflow, 0, (launch){{.id = OSF_NO_ID, .name = action}, inputs}, &other));
+    other->is_spawned = true;
     return OSF_OK;
 }
 

@@ -27,6 +27,9 @@ osf_status osf_process_start(osf_context *context, const osf_signal *signal);
 osf_status osf_process_call(osf_context *context, osf_token *token, const char *workflow, int64_t version,
                             const osf_map *inputs, osf_process **child);
 
+/* Schedule the start of an instance that nothing waits for, by the initial action of that name. */
+osf_status osf_process_spawn(osf_context *context, const char *workflow, const char *action, const osf_map *inputs);
+
 /* End the instance with all that is left in it: tokens, tasks, timers and sub-processes. `outcome` may be NULL. */
 osf_status osf_process_end(osf_context *context, osf_state state, const char *outcome);
 

@@ -119,6 +119,20 @@ static osf_status fire(osf_request *request, osf_error **err)
                                  request->inputs, err);
 }
 
+static osf_status message(osf_request *request, osf_error **err)
+{
+    return osf_workflow_message(request->workflow, osf_request_id(request), osf_request_text(request, "name"),
+                                request->inputs, err);
+}
+
+static osf_status broadcast(osf_request *request, osf_error **err)
+{
+    return osf_workflow_broadcast(request->workflow, osf_request_text(request, "name"), request->inputs, err);
+}
+
+static const osf_parameter event_name = {
+    .name = "name", .summary = "its name in the definition", .required = true, .positional = true};
+
 static const osf_parameter transition = {
     .name = "transition", .summary = "the transition to take, unless it is the default", .positional = true};
 
@@ -233,6 +247,24 @@ const osf_operation osf_acting_operations[] = {
         .access = OSF_ACCESS_ADMINISTRATOR,
         .changes = true,
         .run = fire,
+    },
+    {
+        .name = "message",
+        .route = "POST /instances/{id}/messages/{name}",
+        .summary = "send a BPMN message to an instance",
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &event_name),
+        .access = OSF_ACCESS_ADMINISTRATOR,
+        .changes = true,
+        .run = message,
+    },
+    {
+        .name = "broadcast",
+        .route = "POST /signals/{name}",
+        .summary = "send a BPMN signal to all who listen for it",
+        .parameters = OSF_PARAMETERS(&event_name),
+        .access = OSF_ACCESS_ADMINISTRATOR,
+        .changes = true,
+        .run = broadcast,
     },
     {
         .name = "trigger",

@@ -60,6 +60,8 @@ static void put_work(osf_request *request, const osf_snapshot *snapshot)
         const osf_task *task = snapshot->tasks.items[i];
         osf_map *row = osf_reply_row(request, tasks);
         osf_reply_put(request, row, "id", osf_int(task->id));
+        if (task->instance != snapshot->entry->id)
+            osf_reply_put(request, row, "instance", osf_int(task->instance));
         osf_reply_put(request, row, "name", osf_text(task->name));
         osf_reply_put(request, row, "assignee", osf_text(task->assignee));
         put_candidates(request, row, task);
@@ -67,8 +69,13 @@ static void put_work(osf_request *request, const osf_snapshot *snapshot)
         osf_reply_time(request, row, "started", task->started);
         osf_reply_time(request, row, "due", task->due);
     }
-    for (size_t i = 0; i < snapshot->jobs.count; i++)
-        osf_reply_job(request, osf_reply_row(request, jobs), snapshot->jobs.items[i]);
+    for (size_t i = 0; i < snapshot->jobs.count; i++) {
+        const osf_job *job = snapshot->jobs.items[i];
+        osf_map *row = osf_reply_row(request, jobs);
+        osf_reply_job(request, row, job);
+        if (job->instance != snapshot->entry->id)
+            osf_reply_put(request, row, "instance", osf_int(job->instance));
+    }
     for (size_t i = 0; i < snapshot->child_count && request->reply_status == OSF_OK; i++)
         request->reply_status = osf_list_add(children, osf_int(snapshot->children[i]));
 }

@@ -8,8 +8,15 @@ static bool is_external(const osf_job_record *job)
     return job->name && osf_text_equal(job->kind, OSF_JOB_EXTERNAL);
 }
 
+bool osf_job_is_subscription(const osf_job_record *job)
+{
+    return job->name && osf_text_equal(job->kind, OSF_JOB_SUBSCRIPTION);
+}
+
 const char *osf_job_queue(const osf_job_record *job)
 {
+    if (osf_job_is_subscription(job))
+        return job->name;
     return job->flags & OSF_JOB_PARKED ? OSF_QUEUE_PARKED : is_external(job) ? job->name : OSF_QUEUE_EXECUTOR;
 }
 

@@ -40,6 +40,8 @@ libcore_la_SOURCES += \
 	lib/services/credentials.c \
 	lib/services/feed.c \
 	lib/services/history.c lib/services/history.h \
+	lib/services/subscriptions.c \
+	lib/services/subscriptions.h \
 	lib/services/task_access.c lib/services/task_access.h \
 	lib/services/task_changes.c \
 	lib/services/task_changes.h \

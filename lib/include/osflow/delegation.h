@@ -92,8 +92,11 @@ OSF_API const char *osf_context_event(const osf_context *context);
 /** From the handler of a node or activity: leave it by `transition`, or NULL for the default, on return. */
 OSF_API osf_status osf_context_leave(osf_context *context, const char *transition);
 
-/** From the handler of a jPDL 4 activity: stay there until a signal comes. */
+/** From the handler of a jPDL 4 activity or a BPMN task: stay there until a signal comes. */
 OSF_API void osf_context_wait(osf_context *context);
+
+/** From the handler of a BPMN task: on return, throw the error with that code. Elsewhere it fails the command. */
+OSF_API osf_status osf_context_raise(osf_context *context, const char *code);
 
 /** The task in hand, or NULL. The functions after this one fail the command if there is none. */
 OSF_API const osf_task *osf_context_task(osf_context *context);

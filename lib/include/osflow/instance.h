@@ -115,7 +115,7 @@ typedef struct osf_variable_change {
     int64_t is_local; /**< 1 if it is a token's or a task's own */
 } osf_variable_change;
 
-/** An instance at one revision. */
+/** An instance at one revision. In BPMN, its steps, tasks and jobs are followed by those of the instances it called. */
 typedef struct osf_snapshot {
     const osf_entry *entry;
     osf_steps steps;       /**< oldest first */

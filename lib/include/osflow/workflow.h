@@ -130,6 +130,20 @@ OSF_API osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_
 OSF_API osf_status osf_workflow_fire_job(osf_workflow *workflow, osf_id id, int64_t job_id, const osf_inputs *inputs,
                                          osf_error **err);
 
+/**
+ * Send a BPMN message to the oldest subscription of that name in the instance, or in one that it has called. The inputs
+ * become variables. @return OSF_EACTION if there is none.
+ */
+OSF_API osf_status osf_workflow_message(osf_workflow *workflow, osf_id id, const char *name, const osf_inputs *inputs,
+                                        osf_error **err);
+
+/**
+ * Send a BPMN signal to every active instance that listens for it, and start each workflow that begins with it. The
+ * inputs become their variables. Each 1000 instances are one command, and the first command that fails ends it.
+ */
+OSF_API osf_status osf_workflow_broadcast(osf_workflow *workflow, const char *name, const osf_inputs *inputs,
+                                          osf_error **err);
+
 /** Run a trigger function, in any state. @return OSF_EACTION if there is none with that id. */
 OSF_API osf_status osf_workflow_trigger(osf_workflow *workflow, osf_id id, int trigger_id, const osf_inputs *inputs,
                                         osf_error **err);

@@ -133,7 +133,8 @@ typedef struct osf_item {
     const void *record; /**< NULL also if it is damaged */
 } osf_item;
 
-/* Any other queue is the topic of some outside workers. */
+/* Others that start with * hold those who wait for a message or signal. Any other queue is the topic of some outside
+ * workers. */
 #define OSF_QUEUE_EXECUTOR "*executor"
 #define OSF_QUEUE_PARKED "*parked"
 

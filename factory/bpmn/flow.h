@@ -1,0 +1,149 @@
+/*
+ * How tokens move. Those in one scope are siblings: they have no parent in the process itself, and in a sub-process
+ * their parent is the token that waits at it. At a multi-instance activity one token waits, with a child for each copy.
+ * A token's timers and subscriptions are its jobs. As in Flowable, parallel branches take turns element by element.
+ */
+#ifndef OSF_BPMN_FLOW_H
+#define OSF_BPMN_FLOW_H
+
+#include "factory/bpmn/model.h"
+#include "lib/kernel/agenda.h"
+#include "lib/kernel/process.h"
+
+/* It is one copy of a multi-instance activity. */
+#define BPMN_COPY OSF_FLAG_OWN
+
+/* It is no current step: it waits for its children, an async job, a called instance or other branches. */
+#define BPMN_ABSENT (OSF_TOKEN_HIDDEN | OSF_TOKEN_LOCKED)
+
+static inline osf_status bpmn_fail_with_foreign_job(osf_context *context)
+{
+    return osf_context_fail(context, OSF_ESTATE, "the job does not belong to this version of the definition");
+}
+
+/* The token that has the boundary events of the activity where `token` is. */
+static inline osf_token *bpmn_host_of(const osf_context *context, osf_token *token)
+{
+    osf_token *whole = token->flags & BPMN_COPY ? osf_token_parent(context, token) : NULL;
+
+    return whole ? whole : token;
+}
+
+/* flow.c. Each of these is the last thing that its caller does with the token. */
+
+/* Begin the activity where the token is, whoever has put it there. */
+osf_status bpmn_enter(osf_context *context, osf_token *token, const osf_transition *arrival);
+
+/* Add a token at `activity`, which begins when its turn comes. */
+osf_status bpmn_add_token(osf_context *context, int64_t parent, const osf_activity *activity, osf_token **token);
+
+/* The activity has done its work: take each of its flows that holds, or count the copy as done. */
+osf_status bpmn_finish(osf_context *context, osf_token *token);
+
+/* The same as the `signal` of a behaviour. */
+osf_status bpmn_finish_on_signal(osf_context *context, osf_token *token, const osf_signal *signal);
+
+/* The second half of that, after the listeners. */
+osf_status bpmn_leave(osf_context *context, osf_token *token);
+
+osf_status bpmn_take(osf_context *context, osf_token *token, const osf_transition *transition);
+
+/* Carry on from where an async job was made. */
+osf_status bpmn_continue(osf_context *context, osf_token *token, const osf_job_record *job);
+
+/* scopes.c */
+
+/* Give a scope its variables and event sub-processes. `holder` is NULL for the process. */
+osf_status bpmn_open_scope(osf_context *context, osf_token *holder, const bpmn_scope *scope);
+
+/* End the token, and its scope if it was the last there. */
+osf_status bpmn_end_token(osf_context *context, osf_token *token);
+
+/* `outcome` is the id of the element that ends it. */
+osf_status bpmn_end_instance(osf_context *context, const char *outcome);
+
+/* End the tokens with all below them, and their tasks. */
+osf_status bpmn_discard(osf_context *context, osf_array tokens);
+
+/* The same for all tokens in a scope; `parent` is 0 for the process. */
+osf_status bpmn_discard_children(osf_context *context, int64_t parent);
+
+/* End what the token waits for, and the variables that it has of its own. */
+osf_status bpmn_release(osf_context *context, osf_token *token);
+
+/* gateways.c */
+
+/* Append the flows that `token` leaves its activity by. Fails if there are some, and none can be taken. */
+osf_status bpmn_choose_flows(osf_context *context, const osf_token *token, osf_array *chosen);
+
+/* A token has moved or ended, so an inclusive gateway may have waited long enough. */
+osf_status bpmn_recheck_gateways(osf_context *context);
+
+/* The token's event has come: end those that wait for the others after the same event-based gateway. */
+osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token);
+
+/* loops.c */
+
+osf_status bpmn_start_loop(osf_context *context, osf_token *token);
+osf_status bpmn_finish_copy(osf_context *context, osf_token *copy);
+
+/* events.c */
+
+/* Wait for the event, if it is a timer, message or signal, for as long as `token` (or the instance) lasts. */
+osf_status bpmn_await(osf_context *context, const osf_token *token, const bpmn_event *event);
+osf_status bpmn_await_all(osf_context *context, const osf_token *token, osf_array events);
+
+/* The event has come. `token` is the one that waited for it. */
+osf_status bpmn_trigger(osf_context *context, osf_token *token, const bpmn_event *event);
+
+/* ends.c */
+
+/* Have the nearest catcher around `token` take an error or escalation. An error that has none fails the command. */
+osf_status bpmn_raise(osf_context *context, osf_token *token, bpmn_event_type type, const char *code);
+
+osf_status bpmn_terminate(osf_context *context, osf_token *token, const bpmn_event *event);
+
+/* timers.c */
+
+osf_status bpmn_start_timer(osf_context *context, const osf_token *token, const bpmn_event *event);
+
+/* If the job that has just come is one of a cycle that goes on, add the next. */
+osf_status bpmn_repeat_timer(osf_context *context, const bpmn_event *event, const osf_job_record *job, bool *repeats);
+
+/* A time, a date or a duration from now; 0 for null. */
+osf_status bpmn_work_out_time(osf_context *context, const osf_formula *formula, osf_time *time);
+
+/* tasks.c */
+
+osf_status bpmn_complete(osf_context *context, osf_task_record *task, const osf_signal *signal);
+osf_status bpmn_task_assigned(osf_context *context, osf_task_record *task);
+
+/* Tell the listeners of each task at or below `token` that it is about to go. */
+osf_status bpmn_warn_tasks(osf_context *context, const osf_token *token);
+
+/* work.c */
+
+/* Run those of `listeners` that hear `event`. */
+osf_status bpmn_notify(osf_context *context, osf_array listeners, const char *event);
+
+/* Do the work of the token's element. Unless that waits or raises an error, finish it. */
+osf_status bpmn_perform(osf_context *context, osf_token *token);
+
+/* names.c */
+
+/* Anything but a boolean is an error. */
+osf_status bpmn_test(osf_context *context, const osf_formula *formula, bool *holds);
+
+/* Whether skip expressions count in this instance. */
+bool bpmn_skips(osf_context *context);
+
+/* Put the value of each of `mappings` into `values`, under its target. */
+osf_status bpmn_evaluate(osf_context *context, osf_array mappings, osf_map *values);
+
+/* Set the variables that `mappings` describe in `scope`; or, if that is NULL, wherever they are found. */
+osf_status bpmn_assign(osf_context *context, osf_array mappings, osf_array *scope);
+
+/* All the variables in scope, as a new map. */
+osf_status bpmn_visible_variables(osf_context *context, osf_map **values);
+
+#endif

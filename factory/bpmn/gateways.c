@@ -1,0 +1,170 @@
+/* Choosing flows, and joining them. */
+#include "factory/bpmn/flow.h"
+#include "factory/bpmn/reader.h"
+
+/* A flow's skip expression, where those count, stands in for its condition. */
+static osf_status test_flow(osf_context *context, const osf_transition *transition, bool *holds)
+{
+    const bpmn_flow *flow = transition->data;
+    const osf_formula *condition = transition->guard;
+
+    if (flow->skip && bpmn_skips(context))
+        condition = bpmn_node_of(transition->from)->flows.count > 1 ? flow->skip : NULL;
+    *holds = true;
+    return condition ? bpmn_test(context, condition, holds) : OSF_OK;
+}
+
+osf_status bpmn_choose_flows(osf_context *context, const osf_token *token, osf_array *chosen)
+{
+    const osf_activity *at = token->at;
+    const bpmn_node *node = bpmn_node_of(at);
+
+    if (bpmn_is(at, &bpmn_parallel_gateway)) {
+        *chosen = node->flows;
+        return OSF_OK;
+    }
+    OSF_EACH (const osf_transition, transition, node->flows) {
+        bool holds = false;
+        if (transition != node->fallback)
+            OSF_TRY(test_flow(context, transition, &holds));
+        if (holds)
+            OSF_TRY(osf_array_add(chosen, context->arena, transition));
+        if (holds && bpmn_is(at, &bpmn_exclusive_gateway))
+            break;
+    }
+    if (chosen->count > 0)
+        return OSF_OK;
+    if (node->fallback)
+        return osf_array_add(chosen, context->arena, node->fallback);
+    osf_context_fail_at(context, OSF_EHANDLER, at->line, "no flow out of \"%s\" holds, and it has no default", at->key);
+    return OSF_EHANDLER;
+}
+
+const bpmn_kind bpmn_exclusive_gateway = {{.kind = "exclusiveGateway", .execute = bpmn_enter}, bpmn_finish};
+const bpmn_kind bpmn_event_gateway = {{.kind = "eventBasedGateway", .execute = bpmn_enter}, bpmn_finish};
+
+static bool waits_beside(const osf_token *other, const osf_token *token)
+{
+    return other != token && other->at == token->at && other->parent == token->parent &&
+           other->flags & OSF_TOKEN_JOINED;
+}
+
+/* Go on as one, for all that wait where `token` is. */
+static osf_status merge(osf_context *context, osf_token *token)
+{
+    osf_array others = {0};
+
+    OSF_EACH (osf_token, other, context->process->instance.tokens)
+        if (waits_beside(other, token))
+            OSF_TRY(osf_array_add(&others, context->arena, other));
+    if (others.count > 0)
+        OSF_TRY(osf_tokens_discard(context, others));
+    token->flags &= ~(int64_t)OSF_TOKEN_JOINED;
+    return bpmn_finish(context, token);
+}
+
+/* As in Flowable, it counts the tokens that have come, by whichever flows. */
+static osf_status join_all(osf_context *context, osf_token *token)
+{
+    uint32_t expected = bpmn_node_of(token->at)->incoming.count;
+    uint32_t present = 1;
+
+    if (expected <= 1)
+        return bpmn_finish(context, token);
+    OSF_EACH (const osf_token, other, context->process->instance.tokens)
+        present += waits_beside(other, token);
+    token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
+    return present >= expected ? merge(context, token) : OSF_OK;
+}
+
+const bpmn_kind bpmn_parallel_gateway = {{.kind = "parallelGateway", .execute = bpmn_enter}, join_all};
+
+/* The data of an inclusive gateway is a bit for each activity from which flows lead to it. */
+static bool leads_to(const uint8_t *upstream, const osf_activity *activity)
+{
+    uint32_t index = bpmn_node_of(activity)->index;
+
+    return upstream[index / 8] >> index % 8 & 1;
+}
+
+osf_status bpmn_map_upstream(bpmn_reader *reader, const osf_activity *gateway)
+{
+    uint8_t *upstream = osf_arena_array(reader->arena, reader->reading->definition->activities.count / 8 + 1, 1);
+    osf_array *pending = &reader->pending;
+
+    if (!upstream)
+        return OSF_ENOMEM;
+    ((bpmn_node *)gateway->data)->data = upstream;
+    OSF_TRY(osf_array_add(pending, reader->report->arena, gateway));
+    while (pending->count > 0) {
+        const bpmn_node *node = bpmn_node_of(pending->items[--pending->count]);
+        OSF_EACH (const osf_transition, transition, node->incoming) {
+            uint32_t index = bpmn_node_of(transition->from)->index;
+            if (!leads_to(upstream, transition->from))
+                OSF_TRY(osf_array_add(pending, reader->report->arena, transition->from));
+            upstream[index / 8] |= (uint8_t)(1 << index % 8);
+        }
+    }
+    return OSF_OK;
+}
+
+/* A token that is at the gateway, but has not had its turn, is still to come. */
+static bool expects_more(const osf_context *context, const osf_token *token)
+{
+    const uint8_t *upstream = bpmn_node_of(token->at)->data;
+
+    OSF_EACH (const osf_token, other, context->process->instance.tokens)
+        if (other->parent == token->parent &&
+            (other->at == token->at ? !(other->flags & OSF_TOKEN_JOINED) : leads_to(upstream, other->at)))
+            return true;
+    return false;
+}
+
+static osf_status join_some(osf_context *context, osf_token *token)
+{
+    token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
+    return expects_more(context, token) ? OSF_OK : merge(context, token);
+}
+
+const bpmn_kind bpmn_inclusive_gateway = {{.kind = "inclusiveGateway", .execute = bpmn_enter}, join_some};
+
+/* One at a time: the token that goes on asks for the next check. */
+static osf_status check_gateways(osf_context *context, osf_token *unused, const void *data)
+{
+    context->process->language_state = NULL;
+    OSF_EACH (osf_token, token, context->process->instance.tokens)
+        if (token->flags & OSF_TOKEN_JOINED && bpmn_is(token->at, &bpmn_inclusive_gateway) &&
+            !expects_more(context, token))
+            return merge(context, token);
+    return OSF_OK;
+}
+
+/* The language's state for a command is only whether a check is due. */
+osf_status bpmn_recheck_gateways(osf_context *context)
+{
+    if (!bpmn_process_of(context)->has_inclusive_gateway || context->process->language_state)
+        return OSF_OK;
+    context->process->language_state = context->process;
+    return osf_defer(context, check_gateways, NULL, NULL);
+}
+
+static const osf_activity *event_gateway_before(const osf_activity *activity)
+{
+    OSF_EACH (const osf_transition, transition, bpmn_node_of(activity)->incoming)
+        if (bpmn_is(transition->from, &bpmn_event_gateway))
+            return transition->from;
+    return NULL;
+}
+
+osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token)
+{
+    const osf_activity *gateway = event_gateway_before(token->at);
+    osf_array rivals = {0};
+
+    if (!gateway)
+        return OSF_OK;
+    OSF_EACH (osf_token, other, context->process->instance.tokens)
+        if (other->parent == token->parent && other->at != token->at && event_gateway_before(other->at) == gateway)
+            OSF_TRY(osf_array_add(&rivals, context->arena, other));
+    return bpmn_discard(context, rivals);
+}

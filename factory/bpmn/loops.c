@@ -1,0 +1,150 @@
+/* Multi-instance activities. The token that waits for the copies holds the counts, as its variables. */
+#include "factory/bpmn/flow.h"
+#include "factory/bpmn/reader.h"
+#include "lib/expressions/convert.h"
+#include "lib/kernel/variables.h"
+
+#include <inttypes.h>
+
+#define TOTAL "nrOfInstances"
+#define ACTIVE "nrOfActiveInstances"
+#define COMPLETED "nrOfCompletedInstances"
+
+osf_status bpmn_read_loop(bpmn_reader *reader, const osf_xml *element)
+{
+    const osf_xml *item = osf_xml_child(element, "inputDataItem");
+    BPMN_NEW(reader, bpmn_loop, loop);
+
+    reader->node->loop = loop;
+    loop->line = element->line;
+    OSF_TRY(bpmn_read_flag(reader, element, "isSequential", &loop->is_sequential));
+    OSF_TRY(bpmn_read_content(reader, osf_xml_child(element, "loopCardinality"), &loop->cardinality));
+    OSF_TRY(bpmn_read_content(reader, osf_xml_child(element, "completionCondition"), &loop->completion));
+    OSF_TRY(bpmn_read_formula(reader, element, "collection", &loop->collection));
+    if (!loop->collection)
+        OSF_TRY(bpmn_read_content(reader, osf_xml_child(element, "loopDataInputRef"), &loop->collection));
+    OSF_TRY(bpmn_read_text(reader, element, "elementVariable", &loop->element));
+    if (!loop->element && item)
+        OSF_TRY(bpmn_read_text(reader, item, "name", &loop->element));
+    OSF_TRY(bpmn_read_text(reader, element, "elementIndexVariable", &loop->counter));
+    if (!loop->counter)
+        loop->counter = "loopCounter";
+    if (loop->cardinality || loop->collection)
+        return OSF_OK;
+    return osf_report_fault(reader->report, element->line, "<%s> needs a collection or a <loopCardinality>",
+                            element->name);
+}
+
+/* Text is the name of the variable that holds the list. */
+static osf_status find_items(osf_context *context, const bpmn_loop *loop, const osf_list **items)
+{
+    osf_value value;
+
+    OSF_TRY(osf_formula_run(context, loop->collection, &value));
+
+    const char *name = osf_value_text(value);
+    if (name && !osf_context_has_variable(context, name))
+        return osf_context_fail_at(context, OSF_EHANDLER, loop->line,
+                                   "the collection is \"%.100s\", and there is no variable of that name", name);
+    if (name)
+        value = osf_context_variable(context, name);
+    OSF_TRY(osf_value_make_plain(context->arena, &value));
+    if (value.type != OSF_LIST)
+        return osf_context_fail_at(context, OSF_EHANDLER, loop->line, "the collection must be a list, not %s",
+                                   osf_type_name(value.type));
+    *items = value.as.list;
+    return OSF_OK;
+}
+
+static osf_status count_copies(osf_context *context, const bpmn_loop *loop, const osf_list *items, int64_t *total)
+{
+    osf_value value;
+
+    *total = (int64_t)osf_list_count(items);
+    if (!loop->cardinality)
+        return OSF_OK;
+    OSF_TRY(osf_formula_run(context, loop->cardinality, &value));
+    if (osf_is_number(value))
+        *total = value.type == OSF_INT ? value.as.integer : osf_double_to_integer(value.as.real);
+    else if (value.type != OSF_TEXT || !osf_text_to_int(value.as.text.data, total))
+        *total = -1;
+    return *total >= 0 ? OSF_OK
+                       : osf_context_fail_at(context, OSF_EHANDLER, loop->cardinality->line,
+                                             "the cardinality must be a number, and not a negative one");
+}
+
+static osf_status add_copy(osf_context *context, const osf_token *whole, const osf_list *items, int64_t index)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    osf_token *copy;
+
+    OSF_TRY(bpmn_add_token(context, whole->id, whole->at, &copy));
+    copy->flags |= BPMN_COPY;
+    OSF_TRY(osf_variables_set(context, &copy->variables, loop->counter, osf_int(index)));
+    if (!loop->element || !items)
+        return OSF_OK;
+    if ((uint64_t)index >= items->count)
+        return osf_context_fail_at(context, OSF_EHANDLER, loop->line, "the collection has no item %" PRId64, index);
+    return osf_variables_set(context, &copy->variables, loop->element, items->items[index]);
+}
+
+osf_status bpmn_start_loop(osf_context *context, osf_token *token)
+{
+    const bpmn_node *node = bpmn_node_of(token->at);
+    const osf_list *items = NULL;
+    int64_t total;
+
+    OSF_TRY(bpmn_notify(context, node->listeners, "start"));
+    if (node->loop->collection)
+        OSF_TRY(find_items(context, node->loop, &items));
+    OSF_TRY(count_copies(context, node->loop, items, &total));
+    if (total == 0)
+        return bpmn_leave(context, token);
+
+    int64_t active = node->loop->is_sequential ? 1 : total;
+    token->flags |= BPMN_ABSENT;
+    OSF_TRY(osf_variables_set(context, &token->variables, TOTAL, osf_int(total)));
+    OSF_TRY(osf_variables_set(context, &token->variables, ACTIVE, osf_int(active)));
+    OSF_TRY(osf_variables_set(context, &token->variables, COMPLETED, osf_int(0)));
+    for (int64_t index = 0; index < active; index++)
+        OSF_TRY(add_copy(context, token, items, index));
+    return bpmn_await_all(context, token, node->boundaries);
+}
+
+/* A handler may have put anything there. */
+static int64_t count_of(osf_context *context, const char *name)
+{
+    int64_t count = osf_value_int(osf_context_variable(context, name), 0);
+
+    return count < 0 ? 0 : count > INT32_MAX ? INT32_MAX : count;
+}
+
+osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
+{
+    const bpmn_loop *loop = bpmn_node_of(copy->at)->loop;
+    osf_token *whole = osf_token_parent(context, copy);
+    const osf_list *items = NULL;
+    bool is_enough = false;
+
+    if (!loop || !whole)
+        return osf_context_fail(context, OSF_ESTATE, "\"%s\" is no multi-instance activity here", copy->activity);
+    OSF_TRY(osf_token_end(context, copy, (osf_ending){.caller = context->caller->name}));
+    context->token = whole;
+
+    int64_t total = count_of(context, TOTAL);
+    int64_t completed = count_of(context, COMPLETED) + 1;
+    OSF_TRY(osf_variables_set(context, &whole->variables, COMPLETED, osf_int(completed)));
+    if (!loop->is_sequential)
+        OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - completed)));
+    if (loop->completion)
+        OSF_TRY(bpmn_test(context, loop->completion, &is_enough));
+    if (is_enough || completed >= total) {
+        OSF_TRY(bpmn_discard_children(context, whole->id));
+        return bpmn_leave(context, whole);
+    }
+    if (!loop->is_sequential)
+        return OSF_OK;
+    if (loop->collection && loop->element)
+        OSF_TRY(find_items(context, loop, &items));
+    return add_copy(context, whole, items, completed);
+}
