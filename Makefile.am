@@ -24,7 +24,7 @@ libosflow_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-function
 EXTRA_libosflow_la_DEPENDENCIES = lib/libosflow.sym
 
 pkgconfig_DATA = lib/osflow.pc
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap lib/libosflow.sym
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap lib/libosflow.sym ruff.toml
 # Not the folder: that would take along what is built in it.
 EXTRA_DIST += $(top_srcdir)/docs/*.md $(top_srcdir)/docs/examples/*.c
 CLEANFILES =
@@ -60,18 +60,21 @@ include tools/server/Makefile.inc
 include etc/Makefile.inc
 include tests/Makefile.inc
 
-# `make lint` checks every C file and shell script; `make tidy c_files=lib/basics/map.c` only those named.
+# `make lint` checks every C file and script; `make tidy c_files=lib/basics/map.c` only those named.
 source_folders = conditions docs factory functions lib persistence tests tools
 c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
 shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders))
 
-lint: format-check shell-check tidy
+lint: format-check shell-check python-check tidy
 
 format-check:
 	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
 
 shell-check:
 	cd $(top_srcdir) && shellcheck $(shell_files)
+
+python-check:
+	cd $(top_srcdir) && ruff check --no-cache --quiet tests && ruff format --no-cache --quiet --diff tests
 
 # The analyzer's budget for each function is about a quarter of its default, which keeps this to minutes.
 tidy:
@@ -80,4 +83,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
-.PHONY: fuzz soak lint format-check shell-check tidy
+.PHONY: fuzz soak lint format-check shell-check python-check tidy

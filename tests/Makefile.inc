@@ -2,7 +2,7 @@ if HAVE_CMOCKA
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export OSFLOW_SOURCE_DIR='$(abs_top_srcdir)' OSFLOW_BUILD_DIR='$(abs_top_builddir)' \
-	CC='$(CC)' CFLAGS='$(CFLAGS)';
+	CC='$(CC)' CFLAGS='$(CFLAGS)' PYTHONDONTWRITEBYTECODE=1;
 
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/test.c tests/support/test.h
@@ -143,6 +143,7 @@ check_PROGRAMS += tests/stores/store_test
 tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture.c tests/stores/fixture.h
 
 include tests/bench/Makefile.inc
+include tests/server/Makefile.inc
 include tests/soak/Makefile.inc
 include tests/fuzz/Makefile.inc
 endif

@@ -7,6 +7,9 @@ benchmarks += tests/bench/timers
 benchmarks += tests/bench/services
 benchmarks += tests/bench/growth
 benchmarks += tests/bench/bulk
+if HAVE_SERVER
+benchmarks += tests/bench/http
+endif
 EXTRA_DIST += tests/bench/program
 EXTRA_PROGRAMS += $(benchmarks)
 check_DATA += $(benchmarks)
@@ -22,6 +25,7 @@ tests_bench_timers_LDADD = $(bench_libraries)
 tests_bench_growth_LDADD = $(bench_libraries)
 tests_bench_bulk_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
+tests_bench_http_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)

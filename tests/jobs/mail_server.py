@@ -1,4 +1,5 @@
 """For mail_test.c: an aiosmtpd handler that writes each mail, as Python's parser reads it, to the file mail.txt."""
+
 import email
 import email.policy
 

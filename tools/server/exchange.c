@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
+/* The most bytes in a body where little is expected, and in JSON from a user. */
+#define PLAIN_BODY_MAX ((size_t)16 * 1024)
+#define USER_BODY_MAX ((size_t)1024 * 1024)
+
+/* Bodies and replies that are larger than the first share the second. */
+#define SMALL_BODY_MAX ((size_t)64 * 1024)
+#define BODIES_MAX ((size_t)256 * 1024 * 1024)
+
 /* A body or a reply may take this many times the timeout. */
 enum { TRANSFER_FACTOR = 10 };
 
@@ -12,10 +20,10 @@ static size_t body_limit_of(const osv_exchange *exchange)
     const osv_route *route = exchange->route;
 
     if (route->own || !(route->has_body || route->upload))
-        return OSV_ANONYMOUS_BODY_MAX;
+        return PLAIN_BODY_MAX;
     if (route->upload)
-        return OSF_REQUEST_MAX;
-    return exchange->caller.role == OSF_AS_USER ? OSV_PERSON_BODY_MAX : OSF_REQUEST_MAX;
+        return osv_has_raw_body(exchange) ? OSF_VALUE_MAX : OSF_REQUEST_MAX;
+    return exchange->caller.role == OSF_AS_USER ? USER_BODY_MAX : OSF_REQUEST_MAX;
 }
 
 static size_t announced_size(const osv_exchange *exchange)
@@ -34,18 +42,14 @@ static osf_status check_size(osv_exchange *exchange, size_t size, osf_error **er
 
 static osf_status admit_call(osv_exchange *exchange, osf_error **err)
 {
-    osf_error *lost = NULL;
-    osf_status found = osv_route_find(exchange, exchange->url + strlen("/api"), &lost);
-    const osv_route *route = exchange->route;
-    osf_status status = route && route->own && route->own->is_public ? OSF_OK : osv_authenticate(exchange, err);
+    OSF_TRY(osv_route_find(exchange, exchange->url + strlen("/api"), err));
 
     /* A stranger hears 401 whatever the path. */
-    if (status == OSF_OK && !route) {
-        *err = lost;
-        return found;
-    }
-    osf_error_free(lost);
-    OSF_TRY(status);
+    const osv_route *route = exchange->route;
+    if (!route || !route->own || !route->own->is_public)
+        OSF_TRY(osv_authenticate(exchange, err));
+    if (!route)
+        return osv_refuse_path(exchange, err);
     exchange->body_limit = body_limit_of(exchange);
     return OSF_OK;
 }
@@ -68,14 +72,22 @@ static osf_status admit(osv_exchange *exchange, osf_error **err)
     return check_size(exchange, announced_size(exchange), err);
 }
 
+/* Slow clients must not be able to hold all the memory. One body is always let through. */
+static osf_status charge(osv_exchange *exchange, size_t size, osf_error **err)
+{
+    size_t total = atomic_fetch_add(&exchange->server->body_bytes, size) + size;
+
+    exchange->body_charge += size;
+    if (total <= BODIES_MAX || total == exchange->body_charge)
+        return OSF_OK;
+    return osv_refuse(exchange, err, 503, "too many large bodies are under way; try again");
+}
+
 static osf_status take_body(osv_exchange *exchange, const char *data, size_t size, osf_error **err)
 {
     OSF_TRY(check_size(exchange, exchange->body.size + size, err));
-    if (exchange->body.size + size > OSV_SMALL_BODY_MAX) {
-        exchange->body_charge += size;
-        if ((exchange->server->body_bytes += size) > OSV_BODIES_MAX)
-            return osv_refuse(exchange, err, 503, "too many large bodies are under way; try again");
-    }
+    if (exchange->body.size + size > SMALL_BODY_MAX)
+        OSF_TRY(charge(exchange, size, err));
     osf_buffer_append(&exchange->body, data, size);
     return exchange->body.failed ? OSF_ENOMEM : OSF_OK;
 }
@@ -103,9 +115,12 @@ static osf_status answer(osv_exchange *exchange, osf_error **err)
                                               exchange->members, exchange->arena, &exchange->reply, err));
 
     osf_status status = osv_present_reply(exchange);
-    if (status != OSF_OK && route->operation->changes)
-        return osf_fail(err, OSF_EUNKNOWN, "the change was made, but there was no memory for the reply");
-    return status;
+    if (route->operation->changes)
+        return status == OSF_OK
+                   ? OSF_OK
+                   : osf_fail(err, OSF_EUNKNOWN, "the change was made, but there was no memory for the reply");
+    OSF_TRY(status);
+    return exchange->content.size > SMALL_BODY_MAX ? charge(exchange, exchange->content.size, err) : OSF_OK;
 }
 
 static enum MHD_Result finish(osv_exchange *exchange)
@@ -137,7 +152,7 @@ static enum MHD_Result begin(osv_server *server, struct MHD_Connection *connecti
                                .url = url,
                                .started = osv_ticks(),
                                .body = {.arena = arena},
-                               .body_limit = OSV_ANONYMOUS_BODY_MAX};
+                               .body_limit = PLAIN_BODY_MAX};
     *state = exchange;
     server->requests++;
     osv_set_deadline(connection, 0);

@@ -79,6 +79,14 @@ static bool has_type(const char *header, const char *type)
     return header && strcspn(header, "; ") == strlen(type) && strncasecmp(header, type, strlen(type)) == 0;
 }
 
+/* A file that happens to be JSON has its name in the query. */
+bool osv_has_raw_body(const osv_exchange *exchange)
+{
+    return exchange->route->upload &&
+           (!has_type(osv_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE), "application/json") ||
+            MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL) > 0);
+}
+
 static osf_status take_upload(osv_exchange *exchange, const char *type, osf_error **err)
 {
     const char *bytes = osf_buffer_finish(&exchange->body);
@@ -147,10 +155,7 @@ osf_status osv_read_members(osv_exchange *exchange, osf_error **err)
     const osv_route *route = exchange->route;
     const char *type = osv_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE);
     query_walk query = {exchange, err, OSF_OK};
-    /* A file that happens to be JSON has its name in the query. */
-    bool is_raw =
-        route->upload && (!has_type(type, "application/json") ||
-                          MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL) > 0);
+    bool is_raw = osv_has_raw_body(exchange);
 
     if (exchange->body.size > 0 && !is_raw)
         OSF_TRY(read_json(exchange, type, err));

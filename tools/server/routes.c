@@ -133,38 +133,43 @@ static unsigned fit(const osv_route *route, const osv_path *path)
     return score;
 }
 
-static osf_status refuse_method(osv_exchange *exchange, unsigned score, osf_error **err)
+static unsigned best_fit(const osv_exchange *exchange)
 {
-    osf_buffer methods = {.arena = exchange->arena};
+    unsigned best = 0;
 
     for (size_t i = 0; i < exchange->server->route_count; i++) {
+        unsigned score = fit(&exchange->server->routes[i], &exchange->path);
+        best = score > best ? score : best;
+    }
+    return best;
+}
+
+osf_status osv_route_find(osv_exchange *exchange, const char *path, osf_error **err)
+{
+    OSF_TRY(split(exchange->arena, path, &exchange->path, err));
+
+    unsigned best = best_fit(exchange);
+    for (size_t i = 0; best && !exchange->route && i < exchange->server->route_count; i++) {
+        osv_route *route = &exchange->server->routes[i];
+        if (fit(route, &exchange->path) == best && strcmp(route->method, exchange->method) == 0)
+            exchange->route = route;
+    }
+    return OSF_OK;
+}
+
+osf_status osv_refuse_path(osv_exchange *exchange, osf_error **err)
+{
+    osf_buffer methods = {.arena = exchange->arena};
+    unsigned best = best_fit(exchange);
+
+    if (!best)
+        return osf_fail(err, OSF_ENOTFOUND, "there is no such path; /api/openapi.json lists them");
+    for (size_t i = 0; i < exchange->server->route_count; i++) {
         const osv_route *route = &exchange->server->routes[i];
-        if (fit(route, &exchange->path) == score)
+        if (fit(route, &exchange->path) == best)
             osf_buffer_format(&methods, "%s%s%s", methods.size ? ", " : "", route->method,
                               *route->method == 'G' ? ", HEAD" : "");
     }
     OSF_TRY(osf_buffer_finish(&methods) ? osv_add_header(exchange, "Allow", "%s", methods.data) : OSF_ENOMEM);
     return osv_refuse(exchange, err, 405, "this path takes only %s", methods.data);
-}
-
-osf_status osv_route_find(osv_exchange *exchange, const char *path, osf_error **err)
-{
-    unsigned best = 0;
-
-    OSF_TRY(split(exchange->arena, path, &exchange->path, err));
-    for (size_t i = 0; i < exchange->server->route_count; i++) {
-        osv_route *route = &exchange->server->routes[i];
-        unsigned score = fit(route, &exchange->path);
-        if (score > best) {
-            best = score;
-            exchange->route = NULL;
-        }
-        if (score && score == best && strcmp(route->method, exchange->method) == 0)
-            exchange->route = route;
-    }
-    if (exchange->route)
-        return OSF_OK;
-    if (best)
-        return refuse_method(exchange, best, err);
-    return osf_fail(err, OSF_ENOTFOUND, "there is no such path; /api/openapi.json lists them");
 }

@@ -8,9 +8,9 @@
 enum { SECRET_BYTES = sizeof(osv_hex) / 2, CACHE_SIZE = 1024, CACHE_TICKS = 1000000 };
 
 typedef struct known_caller {
-    osv_hex key;
     int64_t asked; /* in ticks, before the store was read */
     osf_principal_role role;
+    osv_hex key;
     char name[OSF_NAME_MAX + 1];
 } known_caller;
 

@@ -10,12 +10,6 @@
 #include <microhttpd.h>
 #include <stdatomic.h>
 
-/* The most bytes in a body: from nobody, from a person, and above which it counts against OSV_BODIES_MAX. */
-#define OSV_ANONYMOUS_BODY_MAX ((size_t)16 * 1024)
-#define OSV_PERSON_BODY_MAX ((size_t)1024 * 1024)
-#define OSV_SMALL_BODY_MAX ((size_t)64 * 1024)
-#define OSV_BODIES_MAX ((size_t)256 * 1024 * 1024)
-
 enum { OSV_SEGMENTS_MAX = 12, OSV_STATUS_CLASSES = 4, OSV_BUCKETS = 9 };
 
 typedef struct osv_exchange osv_exchange;
@@ -150,14 +144,20 @@ osf_status osv_check_origin(osv_exchange *exchange, osf_error **err);
 /* routes.c */
 osf_status osv_routes_build(osv_server *server, osf_arena *arena, osf_error **err);
 
-/* Set exchange->path and exchange->route from what follows /api in the URL. */
+/* Set exchange->path and, if there is one, exchange->route, from what follows /api in the URL. */
 osf_status osv_route_find(osv_exchange *exchange, const char *path, osf_error **err);
+
+/* Fail with 404 or 405, because there is none. */
+osf_status osv_refuse_path(osv_exchange *exchange, osf_error **err);
 
 /* Undo percent-encoding. */
 osf_status osv_decode(osf_arena *arena, const char *text, size_t size, const char **decoded, osf_error **err);
 void osv_encode(osf_buffer *buffer, const char *text);
 
-/* members.c: exchange->members from the body, path, query and headers. */
+/* members.c */
+bool osv_has_raw_body(const osv_exchange *exchange);
+
+/* Set exchange->members from the body, path, query and headers. */
 osf_status osv_read_members(osv_exchange *exchange, osf_error **err);
 
 /* replies.c */

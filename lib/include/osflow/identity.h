@@ -1,6 +1,6 @@
 /*
  * Users and groups. A caller is in the groups given to osf_workflow_add_group(), and in those that the application's
- * provider names or, without one, the store has. osflow authenticates nobody.
+ * provider names or, without one, the store has. The library authenticates nobody.
  */
 #ifndef OSFLOW_IDENTITY_H
 #define OSFLOW_IDENTITY_H
