@@ -31,10 +31,10 @@ static inline void osf_arena_init(osf_arena *arena, void *first, size_t size)
 void osf_arena_release(osf_arena *arena);
 
 /* Give up the free space between `next` and `end` for a new chunk. False when out of memory. */
-bool osf_arena_renew(osf_arena *arena);
+OSF_COLD bool osf_arena_renew(osf_arena *arena);
 
 /* Memory from a new chunk. */
-void *osf_arena_grow(osf_arena *arena, size_t size);
+OSF_COLD void *osf_arena_grow(osf_arena *arena, size_t size);
 
 /* Memory that is not zeroed. */
 static inline void *osf_arena_take(osf_arena *arena, size_t size)

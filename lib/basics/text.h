@@ -48,7 +48,7 @@ static inline size_t osf_plain_name_size(const char *name)
 }
 
 /* Why `name` cannot name a user, status, variable or key, to follow it in a sentence; NULL if it can. */
-const char *osf_name_flaw(const char *name, osf_status *status);
+OSF_COLD const char *osf_name_flaw(const char *name, osf_status *status);
 
 /* `text` without the white space around it. */
 osf_span osf_text_trim(const char *text);

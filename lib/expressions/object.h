@@ -53,12 +53,12 @@ static inline osf_status osf_return(osf_invocation *call, osf_value result)
 }
 
 /* Fail in a way that the script cannot catch. @return `status`, or OSF_ENOMEM */
-osf_status osf_run_fail(osf_run *run, osf_status status, const char *format, ...) OSF_PRINTF(3, 4);
+OSF_COLD osf_status osf_run_fail(osf_run *run, osf_status status, const char *format, ...) OSF_PRINTF(3, 4);
 
 /* Throw an exception such as "NumberFormatException". @return OSF_EHANDLER, or OSF_ENOMEM */
-osf_status osf_run_throw(osf_run *run, const char *type, const char *format, ...) OSF_PRINTF(3, 4);
+OSF_COLD osf_status osf_run_throw(osf_run *run, const char *type, const char *format, ...) OSF_PRINTF(3, 4);
 
-osf_status osf_run_exhausted(osf_run *run);
+OSF_COLD osf_status osf_run_exhausted(osf_run *run);
 
 /* Pay for work, and see that neither budget is spent. */
 static inline osf_status osf_run_charge(osf_run *run, size_t steps)

@@ -159,7 +159,8 @@ osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, 
 {
     const osf_handler *handler = atomic_load_explicit(&slot->handler, memory_order_acquire);
 
-    *result = kind == OSF_CONDITION ? osf_bool(false) : osf_null();
+    result->type = kind == OSF_CONDITION ? OSF_BOOL : OSF_NULL;
+    result->as.integer = 0;
     if (!handler)
         return osf_context_lack(context, slot, kind, line);
 

@@ -117,7 +117,7 @@ osf_status osf_context_check_name(osf_context *context, const char *subject, con
 const char *osf_context_recover(osf_context *context);
 
 /* Fail because another command changed the instance first. */
-osf_status osf_context_lose_race(osf_context *context);
+OSF_COLD osf_status osf_context_lose_race(osf_context *context);
 
 /* Make sure that the instance in hand is the stored one, before anything that cannot be taken back. */
 osf_status osf_context_confirm(osf_context *context);
@@ -129,6 +129,6 @@ osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, 
 /* The parts of that: before a handler with these flags runs; after it has; and in place of one that is missing. */
 osf_status osf_context_allow_effects(osf_context *context, unsigned flags);
 osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind, const char *name, int line);
-osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line);
+OSF_COLD osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line);
 
 #endif

@@ -5,7 +5,7 @@
 #include <osflow/handler.h>
 
 /* As osf_context_fail(), for a cause at `line` of the definition in hand. */
-osf_status osf_context_fail_at(osf_context *context, osf_status status, int line, const char *format, ...)
+OSF_COLD osf_status osf_context_fail_at(osf_context *context, osf_status status, int line, const char *format, ...)
     OSF_PRINTF(4, 5);
 
 /* OSF_OK, or the failure that an osf_context_ function without a status has met. */

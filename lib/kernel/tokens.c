@@ -231,9 +231,9 @@ const char *osf_token_path(osf_context *context, const osf_token *token)
     return path;
 }
 
-osf_step osf_step_of(const osf_token *token, const osf_activity *at)
+void osf_step_fill(osf_step *view, const osf_token *token, const osf_activity *at)
 {
-    return (osf_step){
+    *view = (osf_step){
         .id = token->id,
         .step_id = at ? at->number : OSF_NO_ID,
         .name = at ? at->name : NULL,
@@ -259,7 +259,7 @@ const osf_step *osf_token_view(osf_context *context, osf_token *token)
         osf_context_note(context, OSF_ENOMEM);
         return NULL;
     }
-    *view = osf_step_of(token, token->at);
+    osf_step_fill(view, token, token->at);
     view->token = path;
     token->view = view;
     return view;

@@ -57,7 +57,7 @@ osf_status osf_token_children(osf_context *context, const osf_token *parent, osf
 const char *osf_token_path(osf_context *context, const osf_token *token);
 
 /* What a token shows of itself, its path aside. `at` is its activity, or NULL if that is not known. */
-osf_step osf_step_of(const osf_token *token, const osf_activity *at);
+void osf_step_fill(osf_step *view, const osf_token *token, const osf_activity *at);
 
 /* A token as users see it; NULL when out of memory, which fails the command. */
 const osf_step *osf_token_view(osf_context *context, osf_token *token);

@@ -267,7 +267,7 @@ const osf_step *osf_finder_view(const osf_finder *finder, const osf_entry *entry
         return NULL;
 
     const osf_activity *activity = status == OSF_OK ? osf_definition_activity(definition, token->activity) : NULL;
-    *view = osf_step_of(token, activity);
+    osf_step_fill(view, token, activity);
     status = osf_arena_keep(finder->arena, view->name, &view->name);
     osf_definition_release(definition);
     return status == OSF_OK ? view : NULL;

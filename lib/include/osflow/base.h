@@ -20,6 +20,8 @@
 #define OSF_API extern __attribute__((visibility("default")))
 #endif
 #define OSF_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+/** Marks what is rarely called, so that the compiler keeps it off the usual path. */
+#define OSF_COLD __attribute__((cold))
 
 /** The most bytes in the name of a user, group, workflow, step, status or variable, and in a key. */
 #define OSF_NAME_MAX 1000
