@@ -50,8 +50,11 @@ static inline void *osf_arena_take(osf_arena *arena, size_t size)
 /* memcpy() without the call, for the few bytes that most names have. */
 static inline void osf_copy_bytes(char *to, const char *from, size_t size)
 {
-    if (size > 16) {
+    if (size > 32) {
         memcpy(to, from, size);
+    } else if (size >= 16) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
     } else if (size >= 8) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);

@@ -7,8 +7,8 @@
 
 #include <endian.h>
 
-/* Whatever makes room makes this much more, so that the fixed-size members of a record need no test of their own. */
-enum { LONGEST_VARINT = 10, SLACK = 32 * LONGEST_VARINT + 16 };
+/* Whatever makes room makes SLACK more, so that the numbers and short texts of a record need no test of their own. */
+enum { LONGEST_VARINT = 10, SHORT_TEXT = 16, SLACK = 32 * (SHORT_TEXT + 1) + 16 };
 
 /* Each function takes the place to write at and returns the next; NULL once `status` says why it cannot. */
 typedef struct image_writer {
@@ -18,7 +18,7 @@ typedef struct image_writer {
     osf_status status;
 } image_writer;
 
-static char *grow(image_writer *out, const char *at, size_t size)
+static OSF_COLD char *grow(image_writer *out, const char *at, size_t size)
 {
     size_t used = (uintptr_t)at - (uintptr_t)out->start;
     size_t capacity = 2 * (used + SLACK) + size;
@@ -66,14 +66,22 @@ static inline char *put_bytes(image_writer *out, char *at, const char *data, siz
     return at + size + 1;
 }
 
+/* Most names are so short that copying them takes less than measuring them first. */
 static char *put_text(image_writer *out, char *at, const char *text)
 {
+    UNROLLED
+    for (size_t size = 0; size < SHORT_TEXT; size++) {
+        if ((at[1 + size] = text[size]) == '\0') {
+            *at = (char)size;
+            return at + size + 2;
+        }
+    }
     return put_bytes(out, at, text, strlen(text));
 }
 
 static char *put_value(image_writer *out, char *at, const osf_value *value, int depth);
 
-static char *put_container(image_writer *out, char *at, const osf_value *value, int depth)
+static __attribute__((noinline)) char *put_container(image_writer *out, char *at, const osf_value *value, int depth)
 {
     bool is_map = value->type == OSF_MAP;
     size_t count = is_map ? osf_map_count(value->as.map) : osf_list_count(value->as.list);
@@ -84,7 +92,8 @@ static char *put_container(image_writer *out, char *at, const osf_value *value, 
     }
     at = put_varint(at, count);
     for (size_t i = 0; at && i < count; i++) {
-        at = is_map ? put_text(out, at, value->as.map->entries[i].key) : room(out, at, 0);
+        if ((at = room(out, at, 0)) && is_map)
+            at = put_text(out, at, value->as.map->entries[i].key);
         if (at)
             at = put_value(out, at, is_map ? &value->as.map->entries[i].value : &value->as.list->items[i], depth + 1);
     }
@@ -192,25 +201,41 @@ static char *put_history_row(image_writer *out, char *at, const osf_history_row 
     return put_record(out, at, &history_layout, row);
 }
 
+/* One that no command has touched since it was unpacked still has its bytes. */
+static inline char *put_variable(image_writer *out, char *at, const osf_variable *variable)
+{
+    if (!variable->image.data || variable->change)
+        return put_record(out, at, &variable_layout, variable);
+    if (!(at = room(out, at, variable->image.size)))
+        return NULL;
+    osf_copy_bytes(at, variable->image.data, variable->image.size);
+    return at + variable->image.size;
+}
+
 static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
 {
+    void *const *item = records->items;
+    void *const *end = item + records->count;
+
     at = put_varint(at, records->count);
-    for (uint32_t i = 0; at && i < records->count; i++) {
-        if (layout == &variable_layout)
-            at = put_record(out, at, &variable_layout, records->items[i]);
-        else if (layout == &token_layout)
-            at = put_record(out, at, &token_layout, records->items[i]);
-        else if (layout == &change_layout)
-            at = put_record(out, at, &change_layout, records->items[i]);
-        else if (layout == &task_layout)
-            at = put_record(out, at, &task_layout, records->items[i]);
-        else if (layout == &job_layout)
-            at = put_record(out, at, &job_layout, records->items[i]);
-        else if (layout == &copy_layout)
-            at = put_record(out, at, &copy_layout, records->items[i]);
-        else
-            at = put_history_row(out, at, records->items[i]);
-    }
+    if (layout == &variable_layout)
+        while (at && item < end)
+            at = put_variable(out, at, *item++);
+    else if (layout == &token_layout)
+        while (at && item < end)
+            at = put_record(out, at, &token_layout, *item++);
+    else if (layout == &change_layout)
+        while (at && item < end)
+            at = put_record(out, at, &change_layout, *item++);
+    else if (layout == &task_layout)
+        while (at && item < end)
+            at = put_record(out, at, &task_layout, *item++);
+    else if (layout == &job_layout)
+        while (at && item < end)
+            at = put_record(out, at, &job_layout, *item++);
+    else
+        while (at && item < end)
+            at = put_history_row(out, at, *item++);
     return at ? room(out, at, 0) : NULL;
 }
 

@@ -4,231 +4,264 @@
 
 #include <endian.h>
 
+/* Each function takes the place to read at and returns the next; NULL once `status` says why it cannot. */
 typedef struct image_reader {
     osf_arena *arena;
-    const char *at;
     const char *end;
+    osf_status status;
 } image_reader;
 
-static inline size_t left(const image_reader *in)
+static inline size_t left(const image_reader *in, const char *at)
 {
-    return (size_t)(in->end - in->at);
+    return (size_t)(in->end - at);
 }
 
-static inline osf_status get_varint(image_reader *in, uint64_t *number)
+static OSF_COLD const char *run_out_of_memory(image_reader *in)
+{
+    in->status = OSF_ENOMEM;
+    return NULL;
+}
+
+static const char *get_long_varint(const image_reader *in, const char *at, uint64_t *number)
 {
     uint64_t sum = 0;
 
-    for (unsigned shift = 0; shift < 64 && in->at < in->end; shift += 7) {
-        unsigned char byte = (unsigned char)*in->at++;
+    for (unsigned shift = 0; shift < 64 && at < in->end; shift += 7) {
+        unsigned char byte = (unsigned char)*at++;
         sum |= (uint64_t)(byte & 0x7F) << shift;
         if (byte < 0x80) {
             *number = sum;
-            return OSF_OK;
+            return at;
         }
     }
-    return OSF_ESTORE;
+    return NULL;
+}
+
+FOR_EACH_LAYOUT const char *get_varint(const image_reader *in, const char *at, uint64_t *number)
+{
+    if (__builtin_expect(at == in->end || (signed char)*at < 0, 0))
+        return get_long_varint(in, at, number);
+    *number = (unsigned char)*at;
+    return at + 1;
 }
 
 /* Each thing counted takes a byte at least, so a damaged count cannot ask for much memory. */
-static inline osf_status get_count(image_reader *in, size_t *count)
+static inline const char *get_count(const image_reader *in, const char *at, size_t *count)
 {
     uint64_t number;
 
-    OSF_TRY(get_varint(in, &number));
+    if (!(at = get_varint(in, at, &number)) || number > left(in, at))
+        return NULL;
     *count = (size_t)number;
-    return number <= left(in) ? OSF_OK : OSF_ESTORE;
+    return at;
 }
 
-static inline osf_status get_word(image_reader *in, void *word)
+static inline const char *get_word(const image_reader *in, const char *at, void *word)
 {
     uint64_t bits;
 
-    if (left(in) < sizeof bits)
-        return OSF_ESTORE;
-    memcpy(&bits, in->at, sizeof bits);
+    if (left(in, at) < sizeof bits)
+        return NULL;
+    memcpy(&bits, at, sizeof bits);
     bits = le64toh(bits);
     memcpy(word, &bits, sizeof bits);
-    in->at += sizeof bits;
-    return OSF_OK;
+    return at + sizeof bits;
 }
 
-static inline osf_status get_bytes(image_reader *in, const char **data, size_t *size)
+FOR_EACH_LAYOUT const char *get_bytes(const image_reader *in, const char *at, const char **data, size_t *size)
 {
-    OSF_TRY(get_count(in, size));
-    if (*size == left(in) || in->at[*size] != '\0')
-        return OSF_ESTORE;
-    *data = in->at;
-    in->at += *size + 1;
-    return OSF_OK;
+    uint64_t number;
+
+    if (!(at = get_varint(in, at, &number)) || number >= left(in, at) || at[number] != '\0')
+        return NULL;
+    *data = at;
+    *size = (size_t)number;
+    return at + number + 1;
 }
 
-static osf_status get_value(image_reader *in, osf_value *value, int depth);
+static const char *get_value(image_reader *in, const char *at, osf_value *value, int depth);
 
-static osf_status get_container(image_reader *in, osf_value *value, int depth)
+static __attribute__((noinline)) const char *get_container(image_reader *in, const char *at, osf_value *value, int depth)
 {
     bool is_map = value->type == OSF_MAP;
     size_t count;
 
     *value = is_map ? osf_map_value(osf_map_new(in->arena)) : osf_list_value(osf_list_new(in->arena));
     if (is_map ? !value->as.map : !value->as.list)
-        return OSF_ENOMEM;
-    OSF_TRY(get_count(in, &count));
+        return run_out_of_memory(in);
+    if (!(at = get_count(in, at, &count)) || (count > 0 && depth == OSF_DEPTH_MAX))
+        return NULL;
     for (; count > 0; count--) {
         osf_span key = {0};
         osf_value item;
-        if (is_map)
-            OSF_TRY(get_bytes(in, &key.data, &key.size));
-        OSF_TRY(get_value(in, &item, depth + 1));
-        OSF_TRY(is_map ? osf_map_put(value->as.map, key.data, item) : osf_list_push(value->as.list, item));
+        if ((is_map && !(at = get_bytes(in, at, &key.data, &key.size))) || !(at = get_value(in, at, &item, depth + 1)))
+            return NULL;
+        if ((is_map ? osf_map_put(value->as.map, key.data, item) : osf_list_push(value->as.list, item)) != OSF_OK)
+            return run_out_of_memory(in);
     }
-    return OSF_OK;
+    return at;
 }
 
-static osf_status get_value(image_reader *in, osf_value *value, int depth)
+static const char *get_value(image_reader *in, const char *at, osf_value *value, int depth)
 {
-    uint64_t number;
-
-    OSF_TRY(get_varint(in, &number));
-    if (number >= OSF_OBJECT || depth > OSF_DEPTH_MAX)
-        return OSF_ESTORE;
-    value->type = (osf_type)number;
+    if (at == in->end)
+        return NULL;
+    value->type = (osf_type)(unsigned char)*at++;
     switch (value->type) {
+    case OSF_NULL:
+        *value = osf_null();
+        return at;
     case OSF_BOOL:
-        OSF_TRY(get_varint(in, &number));
-        value->as.boolean = number != 0;
-        return OSF_OK;
+        value->as.boolean = at < in->end && *at != 0;
+        return at < in->end ? at + 1 : NULL;
     case OSF_INT:
-        return get_varint(in, (uint64_t *)&value->as.integer);
+        return get_varint(in, at, (uint64_t *)&value->as.integer);
     case OSF_DOUBLE:
     case OSF_TIME:
-        return get_word(in, &value->as);
+        return get_word(in, at, &value->as);
     case OSF_TEXT:
     case OSF_BYTES:
-        return get_bytes(in, &value->as.bytes.data, &value->as.bytes.size);
+        return get_bytes(in, at, &value->as.bytes.data, &value->as.bytes.size);
     case OSF_LIST:
     case OSF_MAP:
-        return get_container(in, value, depth);
+        return get_container(in, at, value, depth);
     default:
-        *value = osf_null();
-        return OSF_OK;
+        return NULL;
     }
 }
 
-static osf_status get_ids(image_reader *in, osf_ids *ids)
+static const char *get_ids(image_reader *in, const char *at, osf_ids *ids)
 {
-    OSF_TRY(get_count(in, &ids->count));
+    if (!(at = get_count(in, at, &ids->count)))
+        return NULL;
 
     uint64_t *items = osf_arena_take(in->arena, ids->count * sizeof *items);
     if (!items)
-        return OSF_ENOMEM;
+        return run_out_of_memory(in);
     ids->items = (int64_t *)items;
-    for (size_t i = 0; i < ids->count; i++)
-        OSF_TRY(get_varint(in, &items[i]));
-    return OSF_OK;
+    for (size_t i = 0; at && i < ids->count; i++)
+        at = get_varint(in, at, &items[i]);
+    return at;
 }
 
-static osf_status get_records(image_reader *in, const osf_layout *layout, osf_array *records);
+static const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records);
 
-FOR_EACH_LAYOUT osf_status get_member(image_reader *in, const osf_field *field, void *member)
+FOR_EACH_LAYOUT const char *get_member(image_reader *in, const char *at, const osf_field *field, void *member)
 {
-    uint64_t number;
     size_t size;
 
     switch (field->type) {
     case OSF_FIELD_INT:
-        return get_varint(in, member);
+        return get_varint(in, at, member);
     case OSF_FIELD_TIME:
-        return get_word(in, member);
+        return get_word(in, at, member);
     case OSF_FIELD_STATE:
-        OSF_TRY(get_varint(in, &number));
-        *(osf_state *)member = (osf_state)number;
-        return number <= OSF_COMPLETED ? OSF_OK : OSF_ESTORE;
+        if (at == in->end || (unsigned char)*at > OSF_COMPLETED)
+            return NULL;
+        *(osf_state *)member = (osf_state)*at;
+        return at + 1;
     case OSF_FIELD_TEXT:
-        return get_bytes(in, member, &size);
+        return get_bytes(in, at, member, &size);
     case OSF_FIELD_IDS:
-        return get_ids(in, member);
+        return get_ids(in, at, member);
     case OSF_FIELD_VALUE:
-        return get_value(in, member, 0);
+        return get_value(in, at, member, 0);
     default:
-        return get_records(in, field->items, member);
+        return get_records(in, at, field->items, member);
     }
 }
 
-FOR_EACH_LAYOUT osf_status get_record(image_reader *in, const osf_layout *layout, void *record)
+FOR_EACH_LAYOUT const char *get_record(image_reader *in, const char *at, const osf_layout *layout, void *record)
 {
     size_t field_count = layout->field_count;
     uint32_t mask;
 
-    if (left(in) < sizeof mask)
-        return OSF_ESTORE;
-    memcpy(&mask, in->at, sizeof mask);
-    in->at += sizeof mask;
+    if (left(in, at) < sizeof mask)
+        return NULL;
+    memcpy(&mask, at, sizeof mask);
+    at += sizeof mask;
     mask = le32toh(mask);
     memset(record, 0, layout->size);
     UNROLLED
     for (size_t i = 0; i < field_count; i++)
-        if (mask & 1U << i)
-            OSF_TRY(get_member(in, &layout->fields[i], (char *)record + layout->fields[i].offset));
-    return (uint64_t)mask >> field_count ? OSF_ESTORE : OSF_OK;
+        if (mask & 1U << i && !(at = get_member(in, at, &layout->fields[i], (char *)record + layout->fields[i].offset)))
+            return NULL;
+    return (uint64_t)mask >> field_count ? NULL : at;
 }
 
-static osf_status get_history_row(image_reader *in, osf_history_row *row)
+static const char *get_history_row(image_reader *in, const char *at, osf_history_row *row)
 {
-    return get_record(in, &history_layout, row);
+    return get_record(in, at, &history_layout, row);
 }
 
-static osf_status get_records(image_reader *in, const osf_layout *layout, osf_array *records)
+static inline const char *get_variable(image_reader *in, const char *at, osf_variable *variable)
+{
+    const char *next = get_record(in, at, &variable_layout, variable);
+
+    if (next)
+        variable->image = (osf_span){at, (size_t)(next - at)};
+    return next;
+}
+
+static const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
 {
     size_t count;
 
-    OSF_TRY(get_count(in, &count));
+    if (!(at = get_count(in, at, &count)))
+        return NULL;
 
     /* One spare place, since most commands add a record. */
-    void **items = osf_arena_take(in->arena, (count + 1) * sizeof *items + count * layout->size);
-    if (!items)
-        return OSF_ENOMEM;
-    *records = (osf_array){items, (uint32_t)count, (uint32_t)count + 1};
-    for (size_t i = 0; i < count; i++) {
-        items[i] = (char *)(items + count + 1) + i * layout->size;
-        if (layout == &token_layout)
-            OSF_TRY(get_record(in, &token_layout, items[i]));
-        else if (layout == &variable_layout)
-            OSF_TRY(get_record(in, &variable_layout, items[i]));
+    void **item = osf_arena_take(in->arena, (count + 1) * sizeof *item + count * layout->size);
+    if (!item)
+        return run_out_of_memory(in);
+    *records = (osf_array){item, (uint32_t)count, (uint32_t)count + 1};
+
+    void **end = item + count;
+    for (char *record = (char *)(end + 1); at && item < end; record += layout->size) {
+        *item++ = record;
+        if (layout == &variable_layout)
+            at = get_variable(in, at, (void *)record);
+        else if (layout == &token_layout)
+            at = get_record(in, at, &token_layout, record);
         else if (layout == &change_layout)
-            OSF_TRY(get_record(in, &change_layout, items[i]));
+            at = get_record(in, at, &change_layout, record);
         else if (layout == &task_layout)
-            OSF_TRY(get_record(in, &task_layout, items[i]));
+            at = get_record(in, at, &task_layout, record);
         else if (layout == &job_layout)
-            OSF_TRY(get_record(in, &job_layout, items[i]));
-        else if (layout == &copy_layout)
-            OSF_TRY(get_record(in, &copy_layout, items[i]));
+            at = get_record(in, at, &job_layout, record);
         else
-            OSF_TRY(get_history_row(in, items[i]));
+            at = get_history_row(in, at, (void *)record);
     }
-    return OSF_OK;
+    return at;
+}
+
+static image_reader begin(osf_arena *arena, osf_span image)
+{
+    return (image_reader){arena, image.data + image.size, OSF_ESTORE};
+}
+
+static osf_status finish(const image_reader *in, const char *at)
+{
+    return at && at == in->end ? OSF_OK : in->status;
 }
 
 osf_status osf_instance_unpack(osf_arena *arena, osf_span image, osf_instance *instance)
 {
-    image_reader in = {arena, image.data, image.data + image.size};
+    image_reader in = begin(arena, image);
 
-    OSF_TRY(get_record(&in, &instance_layout, instance));
-    return left(&in) == 0 ? OSF_OK : OSF_ESTORE;
+    return finish(&in, get_record(&in, image.data, &instance_layout, instance));
 }
 
 osf_status osf_history_unpack(osf_arena *arena, osf_span image, osf_history_row *row)
 {
-    image_reader in = {arena, image.data, image.data + image.size};
+    image_reader in = begin(arena, image);
 
-    OSF_TRY(get_history_row(&in, row));
-    return left(&in) == 0 ? OSF_OK : OSF_ESTORE;
+    return finish(&in, get_history_row(&in, image.data, row));
 }
 
 osf_status osf_value_unpack(osf_arena *arena, osf_span image, osf_value *value)
 {
-    image_reader in = {arena, image.data, image.data + image.size};
+    image_reader in = begin(arena, image);
 
-    OSF_TRY(get_value(&in, value, 0));
-    return left(&in) == 0 ? OSF_OK : OSF_ESTORE;
+    return finish(&in, get_value(&in, image.data, value, 0));
 }

@@ -120,7 +120,9 @@ typedef struct osf_variable {
     int64_t apart; /**< 0, or the key under which the store keeps the value apart; `value` is then null */
     osf_value value;
 
-    struct osf_tracked_change *change; /* the engine's own; not stored */
+    /* The engine's own; not stored. */
+    struct osf_tracked_change *change;
+    osf_span image; /* that it was unpacked from, which stands for it while it has no `change` */
 } osf_variable;
 
 typedef enum osf_history_kind {
