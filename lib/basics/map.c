@@ -23,7 +23,7 @@ static uint32_t hash_of(const char *key)
 }
 
 /* A slot keeps the rest of the hash above the index, so a search reads no entry but the one that it is after. */
-static osf_map_entry *find_indexed(const osf_map *map, const char *key)
+static __attribute__((noinline)) osf_map_entry *find_indexed(const osf_map *map, const char *key)
 {
     uint32_t mask = slot_mask(map);
     uint32_t hash = hash_of(key);
@@ -54,7 +54,7 @@ static void index_entries(osf_map *map)
         index_entry(map, i);
 }
 
-static osf_map_entry *find_entry(const osf_map *map, const char *key)
+static inline osf_map_entry *find_entry(const osf_map *map, const char *key)
 {
     if (!map || !key)
         return NULL;

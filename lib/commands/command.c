@@ -138,7 +138,7 @@ static osf_status commit(osf_context *context, const command_run *run)
     osf_status status = run->store->type->commit(run->store, &set, &context->error);
     context->unconfirmed = false;
     if (status == OSF_OK && run->caches)
-        remember(run, &context->process->change);
+        remember(run, changes[0]);
     else
         osf_seat_forget(run->seat);
     for (size_t i = 0; status == OSF_OK && i < count; i++)
@@ -362,7 +362,6 @@ static osf_status run_seated(command_run *run, void *result, osf_error **error)
 {
     osf_command *command = run->command;
 
-    OSF_TRY(osf_request_check(run->workflow, command->inputs, &run->configuration, error));
     OSF_TRY(check_nesting(run, error));
 
     osf_engine *engine = &run->configuration->engine;
@@ -386,7 +385,7 @@ static osf_status run_seated(command_run *run, void *result, osf_error **error)
 
 static osf_status run_command(osf_workflow *workflow, osf_command *command, bool changes, void *result, osf_error **err)
 {
-    command_run run = {.command = command, .workflow = workflow, .changes = changes, .outer = innermost};
+    command_run run = {command, workflow, command->configuration, .changes = changes, .outer = innermost};
     osf_error *error = NULL;
     osf_status status = run_seated(&run, result, &error);
 
@@ -415,22 +414,24 @@ static osf_status change(osf_workflow *workflow, osf_command *command, osf_error
     return status;
 }
 
+static osf_status admit(const osf_workflow *workflow, osf_command *command, osf_error **err)
+{
+    osf_error_begin(err);
+    return osf_error_end(err, osf_request_check(workflow, command->inputs, &command->configuration, err));
+}
+
 osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_error **err)
 {
-    osf_configuration *configuration;
+    OSF_TRY(admit(workflow, command, err));
 
-    osf_error_begin(err);
-
-    osf_status status = osf_request_check(workflow, command->inputs, &configuration, err);
-    if (status != OSF_OK)
-        return osf_error_end(err, status);
-    return configuration->engine.interceptors.count == 0
-               ? change(workflow, command, err)
-               : osf_intercept(&configuration->engine.interceptors, change, workflow, command, err);
+    const osf_array *interceptors = &command->configuration->engine.interceptors;
+    return interceptors->count == 0 ? change(workflow, command, err)
+                                    : osf_intercept(interceptors, change, workflow, command, err);
 }
 
 osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *result, osf_error **err)
 {
+    OSF_TRY(admit(workflow, command, err));
     return run_command(workflow, command, false, result, err);
 }
 

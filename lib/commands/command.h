@@ -23,6 +23,7 @@ struct osf_command {
     int64_t item;  /* the id of a task or job */
     const void *argument;
     void *data; /* where a read puts its answer */
+    osf_configuration *configuration; /* set when it is run */
 };
 
 /* These are the whole of a public function: they begin and end `err`. */
