@@ -24,7 +24,11 @@ OSF_TRY_FLAGS([SPEED_CFLAGS], [-fno-plt])
 OSF_TRY_FLAGS([SPEED_CFLAGS], [-mtls-dialect=gnu2])
 OSF_TRY_FLAGS([SPEED_CFLAGS], [-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign])
 AC_ARG_ENABLE([lto], [AS_HELP_STRING([--disable-lto], [link libosflow without optimising across files])])
-AS_IF([test "$enable_lto" != no], [OSF_TRY_FLAGS([SPEED_CFLAGS], [-flto=auto -ffat-lto-objects])])
+AS_IF([test "$enable_lto" != no], [
+    OSF_TRY_FLAGS([SPEED_CFLAGS], [-flto=auto -ffat-lto-objects])
+    dnl A command is hundreds of small functions, and a fifth of its instructions would only call them.
+    OSF_TRY_FLAGS([SPEED_CFLAGS], [--param=max-inline-insns-auto=80 --param=max-inline-insns-single=200 \
+--param=inline-unit-growth=200 --param=inline-min-speedup=10 --param=early-inlining-insns=14])])
 AC_SUBST([SPEED_CFLAGS])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

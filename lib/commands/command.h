@@ -22,7 +22,7 @@ struct osf_command {
     bool has_form; /* it checks the inputs with osf_form_check(); otherwise a person may send none */
     int64_t item;  /* the id of a task or job */
     const void *argument;
-    void *data; /* where a read puts its answer */
+    void *data;                       /* where a read puts its answer */
     osf_configuration *configuration; /* set when it is run */
 };
 

@@ -129,6 +129,7 @@ osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, 
 /* The parts of that: before a handler with these flags runs; after it has; and in place of one that is missing. */
 osf_status osf_context_allow_effects(osf_context *context, unsigned flags);
 osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind, const char *name, int line);
-OSF_COLD osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line);
+OSF_COLD osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind,
+                                     int line);
 
 #endif

@@ -81,7 +81,8 @@ FOR_EACH_LAYOUT const char *get_bytes(const image_reader *in, const char *at, co
 
 static const char *get_value(image_reader *in, const char *at, osf_value *value, int depth);
 
-static __attribute__((noinline)) const char *get_container(image_reader *in, const char *at, osf_value *value, int depth)
+static __attribute__((noinline)) const char *get_container(image_reader *in, const char *at, osf_value *value,
+                                                           int depth)
 {
     bool is_map = value->type == OSF_MAP;
     size_t count;

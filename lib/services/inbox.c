@@ -178,11 +178,10 @@ static osf_status consider(gathering *self, const osf_instance *instance, const 
 }
 
 /* Steps and tasks take their ids from one counter, so together they have one order. */
-static osf_status gather(gathering *self, osf_id id, osf_error **err)
+static osf_status gather(gathering *self, osf_error **err)
 {
-    osf_finder *finder = self->finder;
-    osf_subject *subject = OSF_NEW(finder->arena, osf_subject);
-    osf_status status = subject ? osf_subject_load(subject, finder->store, id, finder->arena, err) : OSF_ENOMEM;
+    osf_subject *subject;
+    osf_status status = osf_finder_load(self->finder, &subject, err);
 
     if (status != OSF_OK || !osf_subject_fits(subject, &osf_waiting_states))
         return status == OSF_ENOTFOUND ? OSF_OK : status;
@@ -236,7 +235,7 @@ static osf_status fill_inbox(osf_finder *finder, const osf_page_request *request
         OSF_TRY(osf_finder_next(finder, &hit, err));
         if (!hit)
             break;
-        OSF_TRY(gather(&self, hit->id, err));
+        OSF_TRY(gather(&self, err));
     }
     *inbox = (osf_inbox){self.items.count, (const osf_inbox_item *const *)self.items.items, NULL};
     if (inbox->count <= request->limit)

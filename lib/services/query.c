@@ -20,12 +20,11 @@ void *osf_page_make(osf_page_request request, size_t size, osf_status *status, o
     return NULL;
 }
 
-static osf_status add_match(osf_finder *finder, osf_id id, osf_array *matches, osf_error **err)
+static osf_status add_match(osf_finder *finder, osf_array *matches, osf_error **err)
 {
-    osf_subject *subject = OSF_NEW(finder->arena, osf_subject);
+    osf_subject *subject;
     osf_match *match = OSF_NEW(finder->arena, osf_match);
-    osf_status status =
-        subject && match ? osf_subject_load(subject, finder->store, id, finder->arena, err) : OSF_ENOMEM;
+    osf_status status = match ? osf_finder_load(finder, &subject, err) : OSF_ENOMEM;
     osf_row_walk walk = {.rows = OSF_ROWS_STEP};
     osf_array steps = {0};
 
@@ -51,7 +50,7 @@ osf_status osf_matches_fill(osf_finder *finder, const osf_page_request *request,
         OSF_TRY(osf_finder_next(finder, &hit, err));
         if (!hit || last)
             break;
-        OSF_TRY(add_match(finder, hit->id, &items, err));
+        OSF_TRY(add_match(finder, &items, err));
         if (items.count == request->limit && !(last = osf_finder_mark(finder, hit)))
             return OSF_ENOMEM;
     }

@@ -45,6 +45,12 @@ typedef struct osf_finder {
     osf_hits batch;
     size_t taken;
     bool is_last_batch;
+
+    /* The instances of the hits from `first_ahead` on, read together. While sifting they are in their own arena. */
+    const osf_instance *ahead[OSF_LOAD_MANY_MAX];
+    size_t first_ahead;
+    size_t ahead_count;
+    osf_arena sifted_arena;
 } osf_finder;
 
 /* Start one with the caller's store, and turn *limit from what the caller gave into what it means. */
@@ -64,6 +70,9 @@ const char *osf_finder_mark(const osf_finder *finder, const osf_hit *hit);
 
 /* *hit is NULL past the last, and lasts until the next call. */
 osf_status osf_finder_next(osf_finder *finder, const osf_hit **hit, osf_error **err);
+
+/* Load the instance of the hit in hand, to last as long as the finder's arena. A bare OSF_ENOTFOUND if it has gone. */
+osf_status osf_finder_load(osf_finder *finder, osf_subject **subject, osf_error **err);
 
 /* A current step as users see it; NULL when out of memory. */
 const osf_step *osf_finder_view(const osf_finder *finder, const osf_entry *entry, const osf_token *token);

@@ -55,6 +55,7 @@ osf_status osf_finder_open(osf_finder *finder, const osf_workflow *workflow, osf
 void osf_finder_close(osf_finder *finder)
 {
     osf_arena_release(&finder->batch_arena);
+    osf_arena_release(&finder->sifted_arena);
 }
 
 static osf_filter *make(copier *self, osf_filter filter)
@@ -223,17 +224,58 @@ static osf_status fetch_batch(osf_finder *finder, osf_error **err)
 
     osf_status status = search_into(finder, &finder->batch_arena, &finder->batch, err);
     osf_arena_release(&old);
-    finder->taken = 0;
+    finder->taken = finder->first_ahead = finder->ahead_count = 0;
     finder->is_last_batch = finder->batch.count < finder->search.limit;
     return status;
 }
 
+static osf_status read_ahead(osf_finder *finder, size_t first, osf_error **err)
+{
+    osf_id ids[OSF_LOAD_MANY_MAX];
+    size_t count = 0;
+
+    for (; count < OSF_LOAD_MANY_MAX && first + count < finder->batch.count; count++) {
+        ids[count] = finder->batch.items[first + count].id;
+        finder->ahead[count] = NULL;
+    }
+    finder->first_ahead = first;
+    finder->ahead_count = count;
+    osf_arena_release(&finder->sifted_arena);
+    if (count == 1 || !finder->store->type->load_many)
+        return OSF_OK;
+    return finder->store->type->load_many(finder->store, (osf_ids){count, ids},
+                                          finder->exact ? &finder->sifted_arena : finder->arena, finder->ahead, err);
+}
+
+static osf_status load_in_hand(osf_finder *finder, osf_subject *subject, osf_arena *arena, osf_error **err)
+{
+    size_t index = finder->taken - 1;
+
+    if (index >= finder->first_ahead + finder->ahead_count)
+        OSF_TRY(read_ahead(finder, index, err));
+
+    const osf_instance *instance = finder->ahead[index - finder->first_ahead];
+    if (!instance)
+        return osf_subject_load(subject, finder->store, finder->batch.items[index].id, arena, err);
+    *subject = (osf_subject){.store = finder->store, .arena = arena, .err = err, .instance = *instance};
+    return OSF_OK;
+}
+
+osf_status osf_finder_load(osf_finder *finder, osf_subject **subject, osf_error **err)
+{
+    if (!(*subject = OSF_NEW(finder->arena, osf_subject)))
+        return OSF_ENOMEM;
+    if (finder->exact)
+        return osf_subject_load(*subject, finder->store, finder->batch.items[finder->taken - 1].id, finder->arena, err);
+    return load_in_hand(finder, *subject, finder->arena, err);
+}
+
 /* An instance or a value that has gone meanwhile does not fit. */
-static osf_status sift(const osf_finder *finder, osf_id id, bool *fits, osf_error **err)
+static osf_status sift(osf_finder *finder, bool *fits, osf_error **err)
 {
     osf_arena scratch = {0};
     osf_subject subject;
-    osf_status status = osf_subject_load(&subject, finder->store, id, &scratch, err);
+    osf_status status = load_in_hand(finder, &subject, &scratch, err);
 
     *fits = status == OSF_OK && osf_subject_fits(&subject, finder->exact) && subject.status == OSF_OK;
     status = status == OSF_OK ? subject.status : status;
@@ -249,7 +291,7 @@ osf_status osf_finder_next(osf_finder *finder, const osf_hit **hit, osf_error **
         *hit = finder->taken < finder->batch.count ? &finder->batch.items[finder->taken++] : NULL;
         if (!*hit || !finder->exact)
             break;
-        OSF_TRY(sift(finder, (*hit)->id, &fits, err));
+        OSF_TRY(sift(finder, &fits, err));
     }
     return OSF_OK;
 }

@@ -103,3 +103,38 @@ osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *
         status = osf_instance_pack(arena, &instance, image);
     return blame_row(status, "osf_instance", id, err);
 }
+
+static osf_status take_one_of(osf_arena *arena, osf_sql_cursor row, osf_ids ids, const osf_instance **instances)
+{
+    osf_id id = osf_sql_int(&row);
+    osf_instance *instance = OSF_NEW(arena, osf_instance);
+    osf_status status = instance ? osf_sql_take_instance(arena, id, &row, instance) : OSF_ENOMEM;
+
+    for (size_t i = 0; status == OSF_OK && i < ids.count; i++)
+        if (ids.items[i] == id)
+            instances[i] = instance;
+    return status == OSF_ENOMEM ? status : OSF_OK;
+}
+
+osf_status osf_sql_load_many(osf_store *base, osf_ids ids, osf_arena *arena, const osf_instance **instances,
+                             osf_error **err)
+{
+    /* The last id is repeated to fill up, which keeps the statements to prepare few. */
+    enum { GRAIN = 16 };
+    osf_value parameters[OSF_LOAD_MANY_MAX];
+    osf_buffer sql = {.arena = arena};
+    osf_sql_rows rows = {.arena = arena};
+
+    osf_buffer_text(&sql, "SELECT id," OSF_SQL_INSTANCE_COLUMNS " FROM osf_instance WHERE id IN ");
+    for (size_t i = 0; i < ids.count || i % GRAIN != 0; i++) {
+        osf_buffer_text(&sql, i == 0 ? "(?" : ",?");
+        parameters[i] = osf_int(ids.items[i < ids.count ? i : ids.count - 1]);
+    }
+    osf_buffer_text(&sql, ")");
+    if (!osf_buffer_finish(&sql))
+        return OSF_ENOMEM;
+    OSF_TRY(osf_sql_read((osf_sql_store *)base, sql.data, parameters, &rows, err));
+    for (size_t i = 0; i < rows.items.count; i++)
+        OSF_TRY(take_one_of(arena, osf_sql_row(&rows, i), ids, instances));
+    return OSF_OK;
+}

@@ -8,6 +8,8 @@ void osf_sql_close(osf_store *base);
 osf_status osf_sql_reserve_ids(osf_store *base, int64_t count, osf_id *first, osf_error **err);
 void osf_sql_return_id(osf_store *base, osf_id id);
 osf_status osf_sql_load(osf_store *base, osf_id id, osf_arena *arena, osf_span *image, osf_error **err);
+osf_status osf_sql_load_many(osf_store *base, osf_ids ids, osf_arena *arena, const osf_instance **instances,
+                             osf_error **err);
 osf_status osf_sql_load_value(osf_store *base, osf_id id, int64_t key, osf_arena *arena, osf_value *value,
                               osf_error **err);
 osf_status osf_sql_load_receipt(osf_store *base, osf_arena *arena, osf_receipt *receipt, osf_error **err);
@@ -53,9 +55,9 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
     .return_id = osf_sql_return_id, .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, \
     .load_value = osf_sql_load_value, .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, \
     .commit = osf_sql_commit, .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, \
-    .search = osf_sql_search, .tally = osf_sql_tally, .list_directory = osf_sql_list_directory, \
-    .change_directory = osf_sql_change_directory, .join = osf_sql_join, .read_feed = osf_sql_read_feed, \
-    .find_jobs = osf_sql_find_jobs, .select = osf_sql_select_for_definition
+    .search = osf_sql_search, .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, \
+    .join = osf_sql_join, .read_feed = osf_sql_read_feed, .find_jobs = osf_sql_find_jobs, \
+    .select = osf_sql_select_for_definition, .load_many = osf_sql_load_many
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's

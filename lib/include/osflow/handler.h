@@ -118,6 +118,7 @@ OSF_API osf_status osf_context_reject(osf_context *context, const char *field, c
     OSF_PRINTF(3, 4);
 
 /** Fail the command with a message. Only the first failure is kept. @return `status` */
-OSF_API OSF_COLD osf_status osf_context_fail(osf_context *context, osf_status status, const char *format, ...) OSF_PRINTF(3, 4);
+OSF_API OSF_COLD osf_status osf_context_fail(osf_context *context, osf_status status, const char *format, ...)
+    OSF_PRINTF(3, 4);
 
 #endif

@@ -23,8 +23,8 @@
 OSF_API OSF_COLD osf_status osf_fail(osf_error **err, osf_status status, const char *format, ...) OSF_PRINTF(3, 4);
 
 /** As osf_fail(), for a cause that lies in `file` (or NULL) at `line` (or 0). */
-OSF_API OSF_COLD osf_status osf_fail_at(osf_error **err, osf_status status, const char *file, int line, const char *format, ...)
-    OSF_PRINTF(5, 6);
+OSF_API OSF_COLD osf_status osf_fail_at(osf_error **err, osf_status status, const char *file, int line,
+                                        const char *format, ...) OSF_PRINTF(5, 6);
 
 /** The one of `choices`, which ends with NULL, that `text` looks like a misspelling of; or NULL. */
 OSF_API const char *osf_text_closest(const char *text, const char *const *choices);
