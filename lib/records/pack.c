@@ -196,9 +196,10 @@ FOR_EACH_LAYOUT char *put_record(image_writer *out, char *at, const osf_layout *
     return at;
 }
 
-static char *put_history_row(image_writer *out, char *at, const osf_history_row *row)
+/* For the layouts that are too rare to get code of their own. */
+static char *put_any_record(image_writer *out, char *at, const osf_layout *layout, const void *record)
 {
-    return put_record(out, at, &history_layout, row);
+    return put_record(out, at, layout, record);
 }
 
 /* One that no command has touched since it was unpacked still has its bytes. */
@@ -230,12 +231,9 @@ static char *put_records(image_writer *out, char *at, const osf_layout *layout, 
     else if (layout == &task_layout)
         while (at && item < end)
             at = put_record(out, at, &task_layout, *item++);
-    else if (layout == &job_layout)
-        while (at && item < end)
-            at = put_record(out, at, &job_layout, *item++);
     else
         while (at && item < end)
-            at = put_history_row(out, at, *item++);
+            at = put_any_record(out, at, layout, *item++);
     return at ? room(out, at, 0) : NULL;
 }
 
@@ -268,7 +266,7 @@ osf_status osf_history_pack(osf_arena *arena, const osf_history_row *row, osf_sp
 {
     image_writer out = begin(arena);
 
-    return finish(&out, put_history_row(&out, out.start, row), image);
+    return finish(&out, put_record(&out, out.start, &history_layout, row), image);
 }
 
 osf_status osf_value_pack(osf_arena *arena, osf_value value, osf_span *image)

@@ -190,9 +190,10 @@ FOR_EACH_LAYOUT const char *get_record(image_reader *in, const char *at, const o
     return (uint64_t)mask >> field_count ? NULL : at;
 }
 
-static const char *get_history_row(image_reader *in, const char *at, osf_history_row *row)
+/* For the layouts that are too rare to get code of their own. */
+static const char *get_any_record(image_reader *in, const char *at, const osf_layout *layout, void *record)
 {
-    return get_record(in, at, &history_layout, row);
+    return get_record(in, at, layout, record);
 }
 
 static inline const char *get_variable(image_reader *in, const char *at, osf_variable *variable)
@@ -224,14 +225,10 @@ static const char *get_records(image_reader *in, const char *at, const osf_layou
             at = get_variable(in, at, (void *)record);
         else if (layout == &token_layout)
             at = get_record(in, at, &token_layout, record);
-        else if (layout == &change_layout)
-            at = get_record(in, at, &change_layout, record);
         else if (layout == &task_layout)
             at = get_record(in, at, &task_layout, record);
-        else if (layout == &job_layout)
-            at = get_record(in, at, &job_layout, record);
         else
-            at = get_history_row(in, at, (void *)record);
+            at = get_any_record(in, at, layout, record);
     }
     return at;
 }
@@ -257,7 +254,7 @@ osf_status osf_history_unpack(osf_arena *arena, osf_span image, osf_history_row 
 {
     image_reader in = begin(arena, image);
 
-    return finish(&in, get_history_row(&in, image.data, row));
+    return finish(&in, get_record(&in, image.data, &history_layout, row));
 }
 
 osf_status osf_value_unpack(osf_arena *arena, osf_span image, osf_value *value)
