@@ -432,6 +432,50 @@ static void the_applicant_reminds_once_an_hour(void **state)
     }
 }
 
+/* The id of the task in the user's inbox, as a member of a request. */
+static const char *task_of(const char *user, osf_id id, const char *more)
+{
+    return FORMAT("'task':%d%s", (int)waiting(user, id)->task->id, more);
+}
+
+static void nobody_gets_two_votes_in_a_countersign(void **state)
+{
+    stand_in("hal", "bo", NULL);
+    stand_in("hal", "cy", NULL);
+    stand_in("eve", "di", NULL);
+    EACH_LANGUAGE {
+        osf_id id = apply(LIST(ALLOW_ALL, "signers", "bo, cy, di, eve", "order", "sequential"));
+        assert_denied("bo", "transfer", id, "'to':'eve'", OSF_EFORBIDDEN, "eve is another signer");
+        assert_string_equal(waiting("hal", id)->absent, "bo");
+        assert_outcome(decide_as("hal", true, id), OSF_OK, "");
+        assert_true(!waiting("hal", id) && !decides("hal", id));
+        assert_denied("cy", "transfer", id, "'to':'hal'", OSF_EFORBIDDEN, "hal is another signer");
+        assert_denied("cy", "transfer", id, "'to':'bo'", OSF_EFORBIDDEN, "bo is another signer");
+        assert_runs_as("cy", "delegate", id, "'to':'ivy'");
+        assert_true(!decides("ivy", id) && !decides("cy", id));
+        assert_runs_as("ivy", "resolve", id, "");
+        assert_runs_as("cy", "transfer", id, "'to':'ivy'");
+        assert_true(!decides("cy", id) && decides("ivy", id));
+        assert_true(!waiting("eve", id) && !decides("eve", id));
+        assert_true(decides("di", id) && decides("eve", id));
+        assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+    }
+}
+
+static void each_signer_has_timers_of_their_own(void **state)
+{
+    EACH_LANGUAGE {
+        osf_id id = apply(LIST(ALLOW_ALL, "signers", "bo, cy, di", "due", "1 hour", "escalate-to", "eve"));
+        assert_int_equal(snapshot_of(id)->jobs.count, 3);
+        assert_denied("bo", "delegate", id, task_of("bo", id, ",'to':'cy'"), OSF_EFORBIDDEN, "cy is another signer");
+        assert_true(decides("bo", id));
+        assert_runs(HOUR, 2, 0);
+        assert_string_equal(changes_of(id), "escalate:-:eve not-escalated:-:di");
+        assert_true(decides("eve", id) && decides("di", id));
+        assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+    }
+}
+
 static void a_bad_rule_is_a_fault(void **state)
 {
     static const char *const cases[][3] = {
@@ -546,21 +590,26 @@ static void random_handovers_agree_with_a_model_and_leave_nothing_behind(void **
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest in_memory[] = {
         ENGINE_TEST(work_is_transferred_only_where_allowed_and_never_to_the_applicant),
         ENGINE_TEST(a_released_step_goes_back_to_its_group),
         ENGINE_TEST(the_applicant_of_a_sub_process_is_that_of_its_parent),
-        ENGINE_TEST(a_delegate_gives_an_opinion_and_the_delegator_decides),
         ENGINE_TEST(a_substitute_does_the_work_for_the_period_and_the_history_names_both),
-        ENGINE_TEST(substitutes_make_no_chains_or_cycles),
         ENGINE_TEST(those_who_act_for_themselves_look_up_no_substitutes),
+        ENGINE_TEST(the_applicant_reminds_once_an_hour),
+        ENGINE_TEST(each_signer_has_timers_of_their_own),
+        ENGINE_TEST(a_bad_rule_is_a_fault),
+    };
+    const struct CMUnitTest on_each_store[] = {
+        ENGINE_TEST(a_delegate_gives_an_opinion_and_the_delegator_decides),
+        ENGINE_TEST(substitutes_make_no_chains_or_cycles),
         ENGINE_TEST(those_with_a_copy_see_but_do_not_act),
         ENGINE_TEST(copies_delegations_and_substitutes_are_copied_verified_and_purged),
         ENGINE_TEST(overdue_work_is_reminded_of_and_then_escalated),
-        ENGINE_TEST(the_applicant_reminds_once_an_hour),
-        ENGINE_TEST(a_bad_rule_is_a_fault),
+        ENGINE_TEST(nobody_gets_two_votes_in_a_countersign),
         ENGINE_TEST(random_handovers_agree_with_a_model_and_leave_nothing_behind),
     };
+    int failures = cmocka_run_group_tests(in_memory, NULL, NULL);
 
-    return RUN_ON_ALL_STORES(tests);
+    return failures + RUN_ON_ALL_STORES(on_each_store);
 }
