@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
 	factory/bpmn/gateways.c \
 	factory/bpmn/language.c \
 	factory/bpmn/loops.c \
+	factory/bpmn/migration.c \
 	factory/bpmn/model.h \
 	factory/bpmn/names.c \
 	factory/bpmn/read_data.c \

@@ -79,6 +79,9 @@ osf_status bpmn_choose_flows(osf_context *context, const osf_token *token, osf_a
 /* A token has moved or ended, so an inclusive gateway may have waited long enough. */
 osf_status bpmn_recheck_gateways(osf_context *context);
 
+/* The event-based gateway that leads to `activity`, or NULL. */
+const osf_activity *bpmn_event_gateway_before(const osf_activity *activity);
+
 /* The token's event has come: end those that wait for the others after the same event-based gateway. */
 osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token);
 

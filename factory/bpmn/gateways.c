@@ -148,7 +148,7 @@ osf_status bpmn_recheck_gateways(osf_context *context)
     return osf_defer(context, check_gateways, NULL, NULL);
 }
 
-static const osf_activity *event_gateway_before(const osf_activity *activity)
+const osf_activity *bpmn_event_gateway_before(const osf_activity *activity)
 {
     OSF_EACH (const osf_transition, transition, bpmn_node_of(activity)->incoming)
         if (bpmn_is(transition->from, &bpmn_event_gateway))
@@ -158,13 +158,13 @@ static const osf_activity *event_gateway_before(const osf_activity *activity)
 
 osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token)
 {
-    const osf_activity *gateway = event_gateway_before(token->at);
+    const osf_activity *gateway = bpmn_event_gateway_before(token->at);
     osf_array rivals = {0};
 
     if (!gateway)
         return OSF_OK;
     OSF_EACH (osf_token, other, context->process->instance.tokens)
-        if (other->parent == token->parent && other->at != token->at && event_gateway_before(other->at) == gateway)
+        if (other->parent == token->parent && other->at != token->at && bpmn_event_gateway_before(other->at) == gateway)
             OSF_TRY(osf_array_add(&rivals, context->arena, other));
     return bpmn_discard(context, rivals);
 }

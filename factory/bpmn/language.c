@@ -227,6 +227,7 @@ const osf_language osf_bpmn_language = {
     .tasks_take_all_ways = true,
     .includes_called = true,
     .async_goes_first = true,
+    .migrator = &bpmn_migrator,
     .can_start = can_start,
     .start = start,
     .signal = deliver,

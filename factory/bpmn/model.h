@@ -150,6 +150,8 @@ extern const bpmn_kind bpmn_start_event, bpmn_end_event, bpmn_catch_event, bpmn_
     bpmn_plain_task, bpmn_user_task, bpmn_service_task, bpmn_receive_task, bpmn_sub_process, bpmn_call_activity,
     bpmn_exclusive_gateway, bpmn_parallel_gateway, bpmn_inclusive_gateway, bpmn_event_gateway;
 
+extern const struct osf_migrator bpmn_migrator;
+
 /* The names in its expressions. */
 extern const osf_scope bpmn_names;
 

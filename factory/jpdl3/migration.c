@@ -105,7 +105,7 @@ static osf_status check_held(osf_context *context, osf_token *token, const void 
         if (record->token == token->id && record->flags & JP3_TASK_SIGNALS)
             return OSF_OK;
     return osf_context_fail(context, OSF_ESTATE, "in the new version, no open task would move it on from \"%s\"",
-                            osf_activity_label(token->at));
+                            osf_activity_title(token->at));
 }
 
 static osf_status move_task(osf_migrating *move, osf_task_record *record)

@@ -1,5 +1,6 @@
 #include "lib/migration/move.h"
 
+#include "lib/approvals/countersign.h"
 #include "lib/approvals/overdue.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
@@ -19,8 +20,8 @@ osf_status osf_migration_refuse(const osf_migrating *move, const osf_activity *w
     if (!reason)
         return OSF_ENOMEM;
     return osf_context_fail(move->context, OSF_ESTATE, "%s \"%s\" cannot become %s \"%s\" of version %" PRId64 ": %s",
-                            was_at->behaviour->kind, osf_activity_label(was_at), after->behaviour->kind,
-                            osf_activity_label(after), move->to->descriptor.version, reason);
+                            was_at->behaviour->kind, osf_activity_title(was_at), after->behaviour->kind,
+                            osf_activity_title(after), move->to->descriptor.version, reason);
 }
 
 /* To go through while the instance's own array changes. */
@@ -55,7 +56,7 @@ static osf_status move_task(osf_migrating *move, const osf_migrator *migrator, o
         return osf_context_fail(move->context, OSF_ESTATE,
                                 "a task of \"%s\" is still open, and version %" PRId64
                                 " lacks that step; map it to a step there",
-                                osf_activity_label(old), move->to->descriptor.version);
+                                osf_activity_title(old), move->to->descriptor.version);
     if (migrator->move_task)
         OSF_TRY(migrator->move_task(move, task));
     if (after)
@@ -79,6 +80,18 @@ static osf_status move_job(osf_migrating *move, const osf_migrator *migrator, os
     return OSF_OK;
 }
 
+/* A vote goes on with its signers and its quorum, so it must not stand in for one that the new version requires. */
+static osf_status check_ballots(const osf_migrating *move, const osf_token *token, const osf_activity *was_at)
+{
+    if (osf_ballots_at(token) == 0)
+        return OSF_OK;
+    if (osf_is_countersigned(token->at) != osf_is_countersigned(was_at))
+        return osf_migration_refuse(move, was_at, "a vote is under way, and only one of them is countersigned");
+    if (osf_verdicts_at(move->context, token->at).approve)
+        return OSF_OK;
+    return osf_migration_refuse(move, was_at, "a vote is under way, and that has no action that approves");
+}
+
 static osf_status move_work(osf_migrating *move, osf_array origins)
 {
     static const osf_migrator plain;
@@ -95,6 +108,7 @@ static osf_status move_work(osf_migrating *move, osf_array origins)
         OSF_TRY(move_task(move, migrator, task));
     for (uint32_t i = 0; i < origins.count; i++) {
         osf_token *token = instance->tokens.items[i];
+        OSF_TRY(check_ballots(move, token, origins.items[i]));
         OSF_TRY(osf_overdue_follow(context, token->id, origins.items[i]));
         context->token = token;
         context->task = NULL;

@@ -36,11 +36,6 @@ typedef struct osf_migrator {
     osf_status (*move_token)(osf_migrating *move, osf_token *token, const osf_activity *was_at);
 } osf_migrator;
 
-static inline const char *osf_activity_label(const osf_activity *activity)
-{
-    return activity->name ? activity->name : activity->key;
-}
-
 /* move.c */
 
 /* The instance in hand is stored on `from`. `steps` is the caller's mapping, or NULL. `to` must be in hand. */

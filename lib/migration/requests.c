@@ -1,8 +1,10 @@
 /* The requests to migrate one instance, or all of a workflow's. */
+#include "lib/approvals/countersign.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
 #include "lib/configuration/configuration.h"
+#include "lib/kernel/agenda.h"
 #include "lib/kernel/catalog.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
@@ -130,7 +132,11 @@ static osf_status migrate(osf_context *context, const osf_command *command)
 
     osf_status status = move_from(context, shelf, from, self);
     osf_definition_release(from);
-    return status;
+    if (status != OSF_OK || !self->migration.dry_run)
+        return status;
+    /* The end of a command opens new votes only if it is to be committed. */
+    OSF_TRY(osf_agenda_drain(context));
+    return osf_ballots_open_all(context);
 }
 
 static osf_status run(osf_workflow *workflow, osf_command command, request *self, osf_error **err)

@@ -79,7 +79,7 @@ static osf_status check_join(const survey *self, const osf_place *join, const os
     return osf_context_fail(self->move->context, OSF_ESTATE,
                             after ? "the branches that lead to the join \"%s\" differ in version %" PRId64
                                   : "the join \"%s\" is still to be passed, and version %" PRId64 " lacks it",
-                            osf_activity_label(join->activity), self->move->to->descriptor.version);
+                            osf_activity_title(join->activity), self->move->to->descriptor.version);
 }
 
 /* `fork` has a counterpart, and branches under way. */
@@ -104,7 +104,7 @@ static osf_status check_fork(survey *self, const osf_activity *fork)
         return OSF_OK;
     return osf_context_fail(self->move->context, OSF_ESTATE,
                             "the branches of \"%s\" are under way, and version %" PRId64 " has other %s for it",
-                            osf_activity_label(fork), self->move->to->descriptor.version,
+                            osf_activity_title(fork), self->move->to->descriptor.version,
                             joins_added ? "joins" : "branches");
 }
 
@@ -131,15 +131,15 @@ static osf_status check_regions(survey *self, const osf_activity *at)
          old = old->outer, region = region->outer) {
         if (!is_join && belongs_to_another(self, old, region))
             return osf_migration_refuse(self->move, at, "that is in another branch of \"%s\"",
-                                        osf_activity_label(region->fork));
+                                        osf_activity_title(region->fork));
         OSF_TRY(check_fork(self, old->fork));
     }
     if (old && (!region || old->depth >= region->depth))
         return osf_migration_refuse(self->move, at, "that leaves the parallel branches of \"%s\"",
-                                    osf_activity_label(old->fork));
+                                    osf_activity_title(old->fork));
     if (region)
         return osf_migration_refuse(self->move, at, "that is in a parallel branch of \"%s\"",
-                                    osf_activity_label(region->fork));
+                                    osf_activity_title(region->fork));
     return is_join ? check_join(self, place, NULL) : OSF_OK;
 }
 
@@ -150,7 +150,7 @@ static osf_status check_step(const osf_migrating *move, const osf_activity *at)
     if (!after)
         return osf_context_fail(move->context, OSF_ESTATE,
                                 "it is at %s \"%s\", which version %" PRId64 " lacks; map it to a step there",
-                                at->behaviour->kind, osf_activity_label(at), move->to->descriptor.version);
+                                at->behaviour->kind, osf_activity_title(at), move->to->descriptor.version);
     if (!osf_text_equal(at->behaviour->kind, after->behaviour->kind) ||
         at->behaviour->execute != after->behaviour->execute)
         return osf_migration_refuse(move, at, "that is a step of another kind");
@@ -158,10 +158,10 @@ static osf_status check_step(const osf_migrating *move, const osf_activity *at)
          old = old->parent, scope = scope->parent) {
         if (old && (!scope || osf_migration_counterpart(move, old) != scope))
             return osf_migration_refuse(move, at, "that leaves the %s \"%s\"", old->behaviour->kind,
-                                        osf_activity_label(old));
+                                        osf_activity_title(old));
         if (!old)
             return osf_migration_refuse(move, at, "that is inside the %s \"%s\"", scope->behaviour->kind,
-                                        osf_activity_label(scope));
+                                        osf_activity_title(scope));
     }
     return OSF_OK;
 }

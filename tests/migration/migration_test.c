@@ -64,7 +64,8 @@ static const char *summary(osf_id id)
         osf_buffer_format(&text, "%s ", now->steps.items[i]->name);
     osf_buffer_text(&text, "|");
     for (size_t i = 0; i < now->tasks.count; i++)
-        osf_buffer_format(&text, " %s:%s", now->tasks.items[i]->name, now->tasks.items[i]->assignee);
+        osf_buffer_format(&text, " %s:%s", now->tasks.items[i]->name,
+                          now->tasks.items[i]->assignee ? now->tasks.items[i]->assignee : "-");
     osf_buffer_text(&text, " |");
     for (size_t i = 0; i < now->jobs.count; i++)
         osf_buffer_format(&text, " %s:%d", now->jobs.items[i]->name,
@@ -259,6 +260,71 @@ static void jpdl4_scopes_swimlanes_and_async_jobs_follow(void **state)
     assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
 }
 
+/* clang-format off */
+#define BPMN(elements) \
+    "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL'><message id='m' name='paid'/>" \
+    "<message id='n' name='settled'/><process id='p'><startEvent id='go'/>" FLOW("go", "a") elements "</process></definitions>"
+#define FLOW(from, to) "<sequenceFlow sourceRef='" from "' targetRef='" to "'/>"
+#define AFTER(hours) "<timerEventDefinition><timeDuration>PT" #hours "H</timeDuration></timerEventDefinition>"
+#define MESSAGE(id) "<messageEventDefinition messageRef='" id "'/>"
+#define BOUNDARY(id, host, event) "<boundaryEvent id='" id "' attachedToRef='" host "'>" event "</boundaryEvent>"
+#define CATCH(id, event) "<intermediateCatchEvent id='" id "'>" event "</intermediateCatchEvent>"
+#define BRANCH(name) "<userTask id='" name "'/>" FLOW("a", name) FLOW(name, "j")
+#define PARALLEL(branches) "<parallelGateway id='a'/><parallelGateway id='j'/><userTask id='z'/>" FLOW("j", "z") branches
+/* clang-format on */
+
+static void bpmn_tokens_wait_for_the_events_of_the_new_version(void **state)
+{
+    osf_id id = start(BPMN("<userTask id='a' name='Check'/>" BOUNDARY("kept", "a", AFTER(1))
+                               BOUNDARY("gone", "a", AFTER(2)) BOUNDARY("told", "a", MESSAGE("m"))));
+
+    assert_stays(id, BPMN("<receiveTask id='a'/>"), "{}", "another kind");
+    assert_stays(id,
+                 BPMN("<userTask id='a'><multiInstanceLoopCharacteristics><loopCardinality>2</loopCardinality>"
+                      "</multiInstanceLoopCharacteristics></userTask>"),
+                 "{}", "not multi-instance in the same way");
+    assert_moves(id,
+                 BPMN("<task id='a'/><userTask id='b' name='Review'/>" FLOW("a", "b") BOUNDARY("new", "b", AFTER(3))
+                          BOUNDARY("kept", "b", AFTER(4)) BOUNDARY("told", "b", MESSAGE("n")) FLOW("told", "c")
+                              CATCH("c", AFTER(5))),
+                 "{'a':'b'}");
+    assert_contains(summary(id), "b | Review:- | kept:1 new:3");
+    assert_contains(call("{'op':'message','id':1,'name':'paid'}"), "'ok':false");
+    assert_contains(call("{'op':'message','id':1,'name':'settled'}"), "'ok':true");
+    assert_stays(id, BPMN("<task id='a'/>" FLOW("a", "c") CATCH("c", MESSAGE("m"))), "{}", "another kind of event");
+    assert_moves(id, BPMN("<task id='a'/>" FLOW("a", "d") CATCH("d", AFTER(6))), "{'c':'d'}");
+    assert_string_equal(summary(id), "d | | d:5");
+    fire(id, 0);
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+
+    id = start(BPMN(PARALLEL(BRANCH("x") BRANCH("y"))));
+    assert_stays(id, BPMN(PARALLEL(BRANCH("x") BRANCH("y") BRANCH("v"))), "{}", "the join \"j\" differ");
+    assert_stays(id, BPMN(PARALLEL(BRANCH("x") BRANCH("v"))), "{'y':'z'}", "leaves the parallel branches");
+    assert_ok(migrate(id, 0, "{'y':'v'}", &err));
+    assert_ok(osf_workflow_do_named_action(as(NULL), id, "x", NULL, &err));
+    assert_ok(osf_workflow_do_named_action(as(NULL), id, "v", NULL, &err));
+    assert_contains(summary(id), "z | z:");
+}
+
+static void a_vote_goes_on_and_a_step_that_becomes_countersigned_gets_one(void **state)
+{
+#define SIGNED(name, rules) \
+    "<process><start>" GOES(name) "</start><task name='" name "' assignee='bo' xmlns:o='urn:osflow' " rules ">" \
+                                  "<transition name='approve' to='end'/></task><end name='end'/></process>"
+    osf_id id = start(SIGNED("a", ""));
+
+    define(SIGNED("a", "o:signers='#{null}'"));
+    assert_contains(call("{'op':'migrate','id':1,'dry-run':true}"), "the step cannot begin");
+    assert_moves(id, SIGNED("a", "o:signers='cy, di'"), "{}");
+    assert_string_equal(summary(id), "a | a:cy a:di |");
+    assert_ok(osf_workflow_do_named_action(as("cy"), id, "approve", NULL, &err));
+    assert_stays(id, SIGNED("a", ""), "{}", "a vote is under way");
+    assert_moves(id, SIGNED("b", "o:signers='ed'"), "{'a':'b'}");
+    assert_string_equal(summary(id), "b | b:di |");
+    assert_ok(osf_workflow_do_named_action(as("di"), id, "approve", NULL, &err));
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+}
+
 static void reminders_and_escalations_follow_the_new_rules(void **state)
 {
 #define REMINDING(content) WORKFLOW(BEGIN STEPS(STEP_WITH(1, content, ACTION(2, "", TO(1)))))
@@ -394,6 +460,8 @@ int main(void)
         ENGINE_TEST(an_instance_stays_on_an_older_version_until_it_is_migrated_again),
         ENGINE_TEST(jpdl3_tasks_and_timers_follow_whatever_their_order),
         ENGINE_TEST(jpdl4_scopes_swimlanes_and_async_jobs_follow),
+        ENGINE_TEST(bpmn_tokens_wait_for_the_events_of_the_new_version),
+        ENGINE_TEST(a_vote_goes_on_and_a_step_that_becomes_countersigned_gets_one),
         ENGINE_TEST(all_move_but_those_that_the_report_names),
         ENGINE_TEST(random_instances_move_whole_or_not_at_all_and_never_hang),
     };

@@ -30,7 +30,8 @@ static const char *vary(walk *self, const char *source, int language)
     source = edit(self, source, "<timer duedate='30 minutes' transition='late'/>", "", 2);
     source = edit(self, source, "<timer duedate='30 minutes'/>", "", 2);
     source = edit(self, source, "<task name='a'>", "<task name='c'>", 2);
-    source = edit(self, source, "</state>", added_timers[language], 2);
+    source = language == RANDOM_BPMN ? edit(self, source, "<?on ?>", "<?off ", 2)
+                                     : edit(self, source, "</state>", added_timers[language], 2);
     return osf_arena_format(self->arena, "%s ", source);
 }
 
@@ -63,7 +64,7 @@ static size_t count_within(walk *self, const char *source, const char *kind, con
     return count;
 }
 
-/* The text of the definition tells which timers there must be: here only states have any, and none has fired. */
+/* The text of the definition tells which timers there must be: only current steps have any, and none has fired. */
 static void assert_timers_fit(walk *self, const char *source)
 {
     const osf_map *shown = show(self);
@@ -72,8 +73,11 @@ static void assert_timers_fit(walk *self, const char *source)
     size_t expected = 0;
     size_t found = 0;
 
-    for (size_t i = 0; i < osf_list_count(steps); i++)
-        expected += count_within(self, source, "state", osf_value_text(member(steps, i, "name")), "<timer");
+    for (size_t i = 0; i < osf_list_count(steps); i++) {
+        const char *name = osf_value_text(member(steps, i, "name"));
+        expected += count_within(self, source, "state", name, "<timer");
+        expected += strstr(source, osf_arena_format(self->arena, "?><boundaryEvent attachedToRef='%s'", name)) != NULL;
+    }
     for (size_t i = 0; i < osf_list_count(jobs); i++)
         found += strcmp(osf_value_text(member(jobs, i, "kind")), "timer") == 0;
     if (found != expected)
@@ -162,9 +166,10 @@ typedef struct tally {
 
 static void try_definition(walk *self, int number, tally *counts)
 {
-    int language = number % RANDOM_LANGUAGE_COUNT;
+    int language = number % (RANDOM_BPMN + 1);
     const char *name = osf_arena_format(self->arena, "w%d", number);
-    const char *source = random_definition(self->arena, &self->random, language, NULL);
+    const char *drawn = random_definition(self->arena, &self->random, language, NULL);
+    const char *source = edit(self, drawn, "<?on ?>", "<?off ", 2);
     bool is_variant = soak_random(&self->random, 2);
 
     self->transcript = (osf_buffer){.arena = self->arena};
@@ -176,7 +181,7 @@ static void try_definition(walk *self, int number, tally *counts)
         return;
 
     const char *mapping = is_variant ? "{}" : draw_mapping(self, language);
-    source = vary(self, is_variant ? source : random_definition(self->arena, &self->random, language, NULL), language);
+    source = vary(self, is_variant ? drawn : random_definition(self->arena, &self->random, language, NULL), language);
     assert_ok(osf_configuration_define(self->configuration, name, source, strlen(source), &err));
     if (!try_to_migrate(self, mapping)) {
         if (is_variant)

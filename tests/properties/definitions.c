@@ -65,7 +65,26 @@ static const char *const jpdl4_pieces[] = {
     "<parameter-in subvar='items' var='items'/><transition to='^'/></sub-process>",
 };
 
-static const grammar grammars[RANDOM_LANGUAGE_COUNT] = {
+#define FLOW(from, to) "<sequenceFlow sourceRef='" from "' targetRef='" to "'/>"
+/* A processing instruction, which a test may turn into one that takes in the event. */
+#define BOUNDARY \
+    "<?on ?><boundaryEvent attachedToRef='@' id='@t'><timerEventDefinition><timeDuration>P9D</timeDuration>" \
+    "</timerEventDefinition></boundaryEvent><?end ?>"
+
+static const char *const bpmn_pieces[] = {
+    "<userTask id='@'/>" BOUNDARY FLOW("@", "^"),
+    "<receiveTask id='@'/>" BOUNDARY FLOW("@", "~"),
+    "<exclusiveGateway id='@'/><sequenceFlow sourceRef='@' targetRef='^'><conditionExpression>#{n > 3}</conditionExpression>"
+    "</sequenceFlow>" FLOW("@", "^"),
+    "<task id='@' xmlns:f='http://flowable.org/bpmn' f:async='true'/>" FLOW("@", "^"),
+    "<userTask id='@'><multiInstanceLoopCharacteristics><loopCardinality>2</loopCardinality>"
+    "</multiInstanceLoopCharacteristics></userTask>" FLOW("@", "^"),
+    "<task id='@'/><parallelGateway id='@f'/><userTask id='@a'/><userTask id='@b'/><parallelGateway id='@j'/>"
+    FLOW("@", "@f") FLOW("@f", "@a") FLOW("@f", "@b") FLOW("@a", "@j") FLOW("@b", "@j") FLOW("@j", "~"),
+    "<subProcess id='@'><startEvent id='@s'/><userTask id='@a'/>" FLOW("@s", "@a") "</subProcess>" FLOW("@", "^"),
+};
+
+static const grammar grammars[] = {
     {.head = "<workflow>" BEGIN "<steps>",
      .pieces = osworkflow_pieces,
      .count = OSF_COUNT(osworkflow_pieces),
@@ -81,6 +100,11 @@ static const grammar grammars[RANDOM_LANGUAGE_COUNT] = {
      .count = OSF_COUNT(jpdl4_pieces),
      .last = "<end name='@'/>",
      .tail = "</process>"},
+    {.head = "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL'><process id='p'><startEvent id='s'/>" FLOW("s", "1"),
+     .pieces = bpmn_pieces,
+     .count = OSF_COUNT(bpmn_pieces),
+     .last = "<endEvent id='@'/>",
+     .tail = "</process></definitions>"},
 };
 
 static const char split_piece[] = "<split id='@'>" TO_OWNER(@01, "bo") TO_OWNER(@02, "cy") "</split>";

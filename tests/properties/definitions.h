@@ -6,6 +6,9 @@
 
 enum { RANDOM_LANGUAGE_COUNT = 3 };
 
+/* One more, whose definitions call no child. */
+enum { RANDOM_BPMN = RANDOM_LANGUAGE_COUNT };
+
 /* Its sub-processes, if `child` is not NULL, run the workflow of that name. */
 const char *random_definition(osf_arena *arena, unsigned *random, int language, const char *child);
 
