@@ -254,6 +254,9 @@ struct osf_store_class {
     osf_status (*read_feed)(osf_store *store, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
                             osf_error **err);
 
+    /** Optional. Append an osf_tally for each place where something waits at the time `now`, in any order. */
+    osf_status (*tally)(osf_store *store, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err);
+
     /**
      * Optional, for a store that reads many instances faster than one by one. Set instances[i], which comes as NULL,
      * for each of up to OSF_LOAD_MANY_MAX ids. One that is left NULL is loaded alone.
