@@ -89,6 +89,7 @@ osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token);
 
 osf_status bpmn_start_loop(osf_context *context, osf_token *token);
 osf_status bpmn_finish_copy(osf_context *context, osf_token *copy);
+bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user);
 
 /* events.c */
 

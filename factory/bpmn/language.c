@@ -235,6 +235,7 @@ const osf_language osf_bpmn_language = {
     .form = form_at,
     .task_of_action = task_of_action,
     .task_assigned = bpmn_task_assigned,
+    .loop_awaits = bpmn_loop_awaits,
     .run_job = run_job,
     .actions = list_actions,
     .action_name = name_flow,

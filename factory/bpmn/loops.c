@@ -148,3 +148,20 @@ osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
         OSF_TRY(find_items(context, loop, &items));
     return add_copy(context, whole, items, completed);
 }
+
+bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    osf_token *in_scope = context->token;
+    const osf_list *items = NULL;
+    bool is_listed = false;
+
+    if (!loop || !loop->is_sequential || !loop->collection || !loop->element)
+        return false;
+    context->token = whole;
+    osf_context_note(context, find_items(context, loop, &items));
+    for (size_t i = (size_t)count_of(context, COMPLETED) + 1; i < osf_list_count(items); i++)
+        is_listed |= items->items[i].type == OSF_TEXT && osf_text_equal(items->items[i].as.text.data, user);
+    context->token = in_scope;
+    return is_listed;
+}

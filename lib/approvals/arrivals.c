@@ -18,6 +18,10 @@ osf_status osf_arrival_note(osf_context *context, const osf_token *token, const 
     if (!osf_overdue_is_stated(&rules->overdue) && (task || !rules->cc))
         return OSF_OK;
 
+    const osf_token *parent = task ? NULL : osf_token_parent(context, token);
+    if (parent && parent->at == token->at) /* a multi-instance activity is entered once */
+        return OSF_OK;
+
     arrival *noted = OSF_NEW(context->arena, arrival);
     if (!noted)
         return OSF_ENOMEM;

@@ -82,6 +82,9 @@ struct osf_language {
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 
+    /* Whether the multi-instance activity at `whole` has a turn for `user` that has yet to begin. */
+    bool (*loop_awaits)(osf_context *context, osf_token *whole, const char *user);
+
     /* Run a timer or async job, which has been taken off the instance; or a subscription, which has not. */
     osf_status (*run_job)(osf_context *context, osf_job_record *job);
 

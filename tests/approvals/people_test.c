@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { HOUR = 3600000, DAY = 24 * HOUR };
-enum { OSWORKFLOW, JPDL_3, JPDL_4, LANGUAGES };
+enum { OSWORKFLOW, JPDL_3, JPDL_4, BPMN, LANGUAGES };
 
 #define NO_RULES ((const char *const[]){NULL})
 #define ALLOW_ALL "allow", "transfer, delegate, cc"
@@ -13,6 +13,12 @@ enum { OSWORKFLOW, JPDL_3, JPDL_4, LANGUAGES };
 
 /* clang-format off */
 #define OWNER_ONLY ONLY(CLASS(condition, "com.opensymphony.workflow.util.AllowOwnerOnlyCondition", ""))
+
+#define BPMN_TASK(attributes, content) \
+    "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL' xmlns:f='http://flowable.org/bpmn' " \
+    "xmlns:osflow='urn:osflow' targetNamespace='t'><process id='w'><startEvent id='start'/>" \
+    "<sequenceFlow id='a1' sourceRef='start' targetRef='s1'/><userTask id='s1' name='s1' " attributes ">" content \
+    "</userTask><sequenceFlow id='a2' sourceRef='s1' targetRef='end'/><endEvent id='end'/></process></definitions>"
 
 /* The step "s1", with the rules at %s, waits for bo. The action "a2" ends the instance. */
 static const char *const sources[LANGUAGES] = {
@@ -24,6 +30,7 @@ static const char *const sources[LANGUAGES] = {
     [JPDL_4] = "<process name='w' xmlns='http://jbpm.org/4.4/jpdl' xmlns:osflow='urn:osflow'><start>"
         "<transition to='s1'/></start><task name='s1' assignee='bo' %s><transition name='a2' to='end'/></task>"
         "<end name='end'/></process>",
+    [BPMN] = BPMN_TASK("f:assignee='bo' %s", ""),
 };
 /* clang-format on */
 
@@ -93,6 +100,8 @@ static osf_status run(const char *op, const char *caller, bool is_person, osf_id
 
 static osf_status decide_as(const char *caller, bool is_person, osf_id id)
 {
+    if (language == BPMN)
+        return run("complete", caller, is_person, id, "'task':'s1'");
     return language == OSWORKFLOW ? run("do", caller, is_person, id, "'action':'a2'")
                                   : run("complete", caller, is_person, id, "'task':'s1','transition':'a2'");
 }
@@ -237,7 +246,7 @@ static void a_substitute_does_the_work_for_the_period_and_the_history_names_both
         assert_string_equal(waiting("cy", id)->absent, "bo");
         assert_null(waiting("bo", id)->absent);
         assert_true(!waiting("di", id) && !decides("di", id) && !waiting("ann", id) && !decides("ann", id));
-        assert_outcome(run("offers", "cy", true, id, ""), OSF_OK, "a2");
+        assert_outcome(run("offers", "cy", true, id, ""), OSF_OK, language == BPMN ? "complete" : "a2");
         assert_int_not_equal(run("claim", "cy", false, id, ""), OSF_OK);
         assert_outcome(decide_as("cy", true, id), OSF_OK, "");
         assert_runs_as("bo", "timeline", id, "");
@@ -336,13 +345,13 @@ static void those_with_a_copy_see_but_do_not_act(void **state)
     }
     assert_runs_as("hal", "mark-read", 2, "");
     assert_runs_as("hal", "mark-read", 2, "");
-    assert_string_equal(copies_of("hal", false), "3* 2 1*");
-    assert_string_equal(copies_of("hal", true), "3* 1*");
-    assert_string_equal(copies_of("ivy", true), "3* 2* 1*");
+    assert_string_equal(copies_of("hal", false), "4* 3* 2 1*");
+    assert_string_equal(copies_of("hal", true), "4* 3* 1*");
+    assert_string_equal(copies_of("ivy", true), "4* 3* 2* 1*");
     assert_runs_as(NULL, "count", 0, "'test':['cc.user=hal','not','cc.unread-by=hal']");
     assert_contains(last_reply, "'count':1");
     assert_runs_as(NULL, "cc", 2, "'to':['hal']");
-    assert_string_equal(copies_of("hal", true), "3* 2* 1*");
+    assert_string_equal(copies_of("hal", true), "4* 3* 2* 1*");
     language = JPDL_4;
     assert_denied("bo", "cc", apply(NO_RULES), "'to':['eve']", OSF_EFORBIDDEN, "allows \"cc\"");
 }
@@ -443,7 +452,8 @@ static void nobody_gets_two_votes_in_a_countersign(void **state)
     stand_in("hal", "bo", NULL);
     stand_in("hal", "cy", NULL);
     stand_in("eve", "di", NULL);
-    EACH_LANGUAGE {
+    EACH_LANGUAGE
+    {
         osf_id id = apply(LIST(ALLOW_ALL, "signers", "bo, cy, di, eve", "order", "sequential"));
         assert_denied("bo", "transfer", id, "'to':'eve'", OSF_EFORBIDDEN, "eve is another signer");
         assert_string_equal(waiting("hal", id)->absent, "bo");
@@ -462,9 +472,35 @@ static void nobody_gets_two_votes_in_a_countersign(void **state)
     }
 }
 
+static void a_multi_instance_task_is_a_countersign_too(void **state)
+{
+    static const char *const orders[] = {"false", "true"};
+    osf_id id;
+
+    language = BPMN;
+    stand_in("hal", "bo", NULL);
+    stand_in("hal", "cy", NULL);
+    for (size_t i = 0; i < OSF_COUNT(orders); i++) {
+        define(FORMAT(BPMN_TASK("f:assignee='${signer}' osflow:allow='transfer' osflow:cc='ivy'",
+                                "<multiInstanceLoopCharacteristics isSequential='%s' f:collection='signers' "
+                                "f:elementVariable='signer'/>"),
+                      orders[i]));
+        assert_ok(osf_workflow_initialize(as("ann"), "w", OSF_NO_ID, with("{'signers':['bo','cy','di']}"), &id, &err));
+        assert_denied("bo", "transfer", id, "'task':'s1','to':'di'", OSF_EFORBIDDEN, "di is another signer");
+        assert_true(decides("hal", id));
+        assert_false(decides("hal", id));
+        assert_denied("cy", "transfer", id, "'task':'s1','to':'bo'", OSF_EFORBIDDEN, "bo is another signer");
+        assert_runs_as("cy", "transfer", id, "'task':'s1','to':'eve'");
+        assert_true(decides("eve", id) && decides("di", id));
+        assert_runs_as("ivy", "timeline", id, "");
+        assert_null(strstr(strstr(last_reply, "'kind':'copy'") + 1, "'kind':'copy'"));
+    }
+}
+
 static void each_signer_has_timers_of_their_own(void **state)
 {
-    EACH_LANGUAGE {
+    EACH_LANGUAGE
+    {
         osf_id id = apply(LIST(ALLOW_ALL, "signers", "bo, cy, di", "due", "1 hour", "escalate-to", "eve"));
         assert_int_equal(snapshot_of(id)->jobs.count, 3);
         assert_denied("bo", "delegate", id, task_of("bo", id, ",'to':'cy'"), OSF_EFORBIDDEN, "cy is another signer");
@@ -597,6 +633,7 @@ int main(void)
         ENGINE_TEST(a_substitute_does_the_work_for_the_period_and_the_history_names_both),
         ENGINE_TEST(those_who_act_for_themselves_look_up_no_substitutes),
         ENGINE_TEST(the_applicant_reminds_once_an_hour),
+        ENGINE_TEST(a_multi_instance_task_is_a_countersign_too),
         ENGINE_TEST(each_signer_has_timers_of_their_own),
         ENGINE_TEST(a_bad_rule_is_a_fault),
     };
