@@ -57,7 +57,7 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
     .commit = osf_sql_commit, .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, \
     .search = osf_sql_search, .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, \
     .join = osf_sql_join, .read_feed = osf_sql_read_feed, .find_jobs = osf_sql_find_jobs, \
-    .select = osf_sql_select_for_definition, .load_many = osf_sql_load_many
+    .select = osf_sql_select_for_definition, .tally = osf_sql_tally, .load_many = osf_sql_load_many
 
 /*
  * The store for what belongs to no one command, such as ids and definitions. It keeps them out of the application's
