@@ -31,12 +31,24 @@ static osf_status names_caller(osf_context *context, const osf_formula *list, bo
 }
 
 /* Only a person who starts it in so many words is asked: not a call activity, a signal or a timer. */
+static bool is_started_directly(const osf_context *context)
+{
+    return context->caller->name && !osf_context_entry(context)->parent && !context->process->is_spawned;
+}
+
+/* To start it there would be to send that message or signal, or to fire that timer. */
+static bool is_for_applications(const osf_context *context, const bpmn_entry *entry)
+{
+    return context->caller->is_person && is_started_directly(context) &&
+           bpmn_node_of(entry->start)->event.type != BPMN_NONE &&
+           !(entry->is_schedule && context->caller->is_administrator);
+}
+
 static osf_status may_start(osf_context *context, bool *allowed)
 {
     const bpmn_process *process = bpmn_process_of(context);
 
-    *allowed = (!process->starter_users && !process->starter_groups) || !context->caller->name ||
-               osf_context_entry(context)->parent || context->process->is_spawned;
+    *allowed = (!process->starter_users && !process->starter_groups) || !is_started_directly(context);
     if (!*allowed)
         OSF_TRY(names_caller(context, process->starter_users, false, allowed));
     return *allowed ? OSF_OK : names_caller(context, process->starter_groups, true, allowed);
@@ -44,8 +56,10 @@ static osf_status may_start(osf_context *context, bool *allowed)
 
 static osf_status can_start(osf_context *context, const osf_signal *signal, bool *allowed)
 {
+    const bpmn_entry *entry = find_entry(bpmn_process_of(context), signal);
+
     *allowed = false;
-    return find_entry(bpmn_process_of(context), signal) ? may_start(context, allowed) : OSF_OK;
+    return entry && !is_for_applications(context, entry) ? may_start(context, allowed) : OSF_OK;
 }
 
 /* No input can stand in for the person who starts an instance. */
@@ -72,6 +86,9 @@ static osf_status start(osf_context *context, const osf_signal *signal)
 
     if (!entry)
         return osf_context_fail(context, OSF_EACTION, "\"%s\" has no such start event", workflow);
+    if (is_for_applications(context, entry))
+        return osf_context_fail(context, OSF_EFORBIDDEN, "only an application can start \"%s\" at \"%s\"", workflow,
+                                entry->face.name);
     OSF_TRY(may_start(context, &allowed));
     if (!allowed)
         return osf_context_fail(context, OSF_EFORBIDDEN, "%s is not among the candidate starters of \"%s\"",
@@ -220,6 +237,13 @@ static const struct osf_form *form_at(const osf_definition *definition, const os
     return bpmn_node_of(activity)->form;
 }
 
+static const osf_activity *start_of(const osf_definition *definition, const osf_action *initial)
+{
+    const bpmn_entry *entry = find_entry(definition->data, &(osf_signal){.id = initial ? initial->id : OSF_NO_ID});
+
+    return entry ? entry->start : NULL;
+}
+
 const osf_language osf_bpmn_language = {
     .name = "bpmn",
     .root = "definitions",
@@ -233,6 +257,7 @@ const osf_language osf_bpmn_language = {
     .signal = deliver,
     .complete = bpmn_complete,
     .form = form_at,
+    .start_of = start_of,
     .task_of_action = task_of_action,
     .task_assigned = bpmn_task_assigned,
     .loop_awaits = bpmn_loop_awaits,

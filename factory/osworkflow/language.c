@@ -93,7 +93,8 @@ static osf_status begin(osf_context *context, const osw_offer *offer, bool is_in
     const osw_condition *refuser = NULL;
 
     /* A sub-process gets its inputs from its parent's definition. */
-    if ((!definition->has_forms && !context->caller->is_person) || context->process != context->processes.items[0])
+    if ((!definition->has_forms && !context->caller->is_person) ||
+        (is_initial && context->process != context->processes.items[0]))
         return offer->seat ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
     OSF_TRY(osf_form_check(context, is_initial
                                         ? osf_form_of_start(definition, &offer->action->face)

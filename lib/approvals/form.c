@@ -29,18 +29,23 @@ const osf_form *osf_form_of_step(const osf_activity *activity, const osf_transit
     return own || !activity ? own : stated(activity->rules);
 }
 
+/* NULL also for one that waits, which asks for its own inputs when it is left. */
+static const osf_activity *start_activity(const osf_definition *definition, const osf_action *initial)
+{
+    const osf_transition *way = definition->initial.count > 0 ? definition->initial.items[0] : NULL;
+
+    if (definition->language->start_of)
+        return definition->language->start_of(definition, initial);
+    return way && way->to && !way->to->behaviour->signal ? way->to : NULL;
+}
+
 const osf_form *osf_form_of_start(const osf_definition *definition, const osf_action *initial)
 {
-    const osf_array *ways = &definition->initial;
-    const osf_transition *way = initial ? osf_transition_of(definition, ways, initial) : NULL;
-    bool has_start_activity = !definition->language->steps_are_tasks;
+    bool has_steps = definition->language->steps_are_tasks;
+    const osf_activity *start = has_steps ? NULL : start_activity(definition, initial);
+    const osf_form *form = osf_form_of_step(
+        start, has_steps && initial ? osf_transition_of(definition, &definition->initial, initial) : NULL);
 
-    if (!way && has_start_activity && ways->count > 0)
-        way = ways->items[0];
-
-    /* A start activity that waits asks for its own inputs when it is left. */
-    const osf_activity *start = way && has_start_activity && way->to && !way->to->behaviour->signal ? way->to : NULL;
-    const osf_form *form = osf_form_of_step(start, way);
     if (!form)
         form = stated(definition->rules);
     if (!form && start && definition->language->form)

@@ -196,7 +196,8 @@ static void check_bounds(osf_context *context, const osf_input *input, osf_value
     if (!osf_buffer_finish(&range))
         osf_context_note(context, OSF_ENOMEM);
     else if (is_date || osf_is_number(value))
-        osf_context_reject(context, input->name, "must be %s%s", is_date ? "" : "a number ", range.data);
+        osf_context_reject(context, input->name, "must be %s%s",
+                           is_date || least.type == OSF_NULL || most.type == OSF_NULL ? "" : "a number ", range.data);
     else
         osf_context_reject(context, input->name, "must have %s %s", range.data,
                            value.type == OSF_TEXT ? "characters" : "users");

@@ -69,6 +69,9 @@ struct osf_language {
     /* End a task, which the caller may do, and carry on. signal->name is its outcome. */
     osf_status (*complete)(osf_context *context, osf_task_record *task, const osf_signal *signal);
 
+    /* Where there can be several: the activity at which `initial` starts, or a start that names no action. */
+    const osf_activity *(*start_of)(const osf_definition *definition, const osf_action *initial);
+
     /* The inputs that the language itself declares at `activity`, for `task` unless that is NULL; or NULL. */
     const struct osf_form *(*form)(const osf_definition *definition, const osf_activity *activity,
                                    const osf_task_record *task);

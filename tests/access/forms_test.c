@@ -48,7 +48,7 @@ static void what_does_not_fit_is_refused_for_every_caller(void **state)
         {"x: long text", "'a\\u0000b'", "x: must be text"},
         {"x: text 2..3", "'天'", "x: must have from 2 to 3 characters"},
         {"x: integer", "1.5", "x: must be a whole number"},
-        {"x: integer ..3", "4", "x: must be a number at most 3"},
+        {"x: integer ..3", "4", "x: must be at most 3"},
         {"x: number 0.5..60", "'NaN'", "x: must be a number"},
         {"x: number 0.5..60", "0.4", "x: must be a number from 0.5 to 60"},
         {"x: boolean", "'yes'", "x: must be true or false"},
@@ -154,6 +154,52 @@ static void a_task_controller_declares_its_writable_variables(void **state)
     assert_contains(variables_of(1), "'ok':true");
 }
 
+#define BPMN(elements) \
+    "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL' xmlns:a='http://activiti.org/bpmn'>" \
+    "<message id='m' name='paid'/><process id='w'>" elements "</process></definitions>"
+#define FORM(attributes) "<extensionElements><a:formProperty " attributes "/></extensionElements>"
+
+static void form_properties_declare_inputs_and_people_send_no_messages(void **state)
+{
+    /* clang-format off */
+    define(BPMN("<startEvent id='s'>" FORM("id='days' type='long' required='true'") "</startEvent>"
+                "<startEvent id='p'>" FORM("id='sum' type='long'") "<messageEventDefinition messageRef='m'/></startEvent>"
+                "<sequenceFlow id='f' sourceRef='s' targetRef='t'/><sequenceFlow id='g' sourceRef='p' targetRef='t'/>"
+                "<userTask id='t' a:assignee='bo'>" FORM("id='ok' type='boolean'") "</userTask>"
+                "<sequenceFlow id='h' name='on' sourceRef='t' targetRef='r'/><receiveTask id='r'/>"));
+    /* clang-format on */
+    assert_null(strstr(ask("ann", "startable", "{}"), "paid"));
+    assert_contains(ask(NULL, "startable", "{}"), "'label':'paid','label-zh':null,'inputs':[{'name':'sum'");
+    assert_may_not("ann", "initialize", "{'workflow':'w','action':'paid'}", OSF_EFORBIDDEN, "only an application");
+    assert_may_not("ann", "initialize", starting("'sum':1"), OSF_EINPUT, "days: is required; sum: is not an input");
+    assert_may("ann", "initialize", starting("'days':'2'"));
+    assert_string_equal(offers_of("bo", 1), "complete(ok)");
+    assert_may_not("bo", "do", "{'id':1,'action':'t','inputs':{'days':1}}", OSF_EINPUT, "days: is not an input");
+    assert_may("bo", "do", "{'id':1,'action':'t','inputs':{'ok':'true'}}");
+    assert_may_not("bo", "do", "{'id':1,'action':'r'}", OSF_EACTION, "no such action");
+    assert_string_equal(variables_of(1), "{'days':2,'ok':true}");
+}
+
+static void a_called_workflow_checks_the_inputs_that_reach_it_through_its_parent(void **state)
+{
+    define_named("child", "<workflow><initial-actions><action id='1' name='go'><results><unconditional-result "
+                          "old-status='a' status='b' step='1'/></results></action></initial-actions><steps>"
+                          "<step id='1' name='s'><meta name='osflow.signers'>bo</meta>"
+                          "<meta name='osflow.inputs'>note: text</meta><actions><action id='2' name='approve'><results>"
+                          "<unconditional-result old-status='a' status='b' step='2'/></results></action>"
+                          "<action id='3' name='reject'><meta name='osflow.inputs'>none</meta><results>"
+                          "<unconditional-result old-status='a' status='b' step='2'/></results></action></actions>"
+                          "</step><step id='2' name='end'/></steps></workflow>");
+    assert_may(NULL, "initialize", "{'workflow':'child'}");
+    assert_string_equal(offers_of("bo", 1), "do:approve(note) do:reject");
+    define(BPMN("<startEvent id='s'/><sequenceFlow id='f' sourceRef='s' targetRef='c'/>"
+                "<callActivity id='c' calledElement='child'/>"));
+    assert_may("bo", "initialize", "{'workflow':'w'}");
+    assert_may_not("bo", "complete", "{'id':2,'task':'s','transition':'approve','inputs':{'approved':1}}", OSF_EINPUT,
+                   "approved: is not an input");
+    assert_may("bo", "complete", "{'id':2,'task':'s','transition':'approve','inputs':{'note':'n'}}");
+}
+
 static void conditions_hold_for_what_an_input_is_converted_to(void **state)
 {
     define("<workflow><initial-actions><action id='1' name='go'><meta name='osflow.inputs'>big: boolean</meta>"
@@ -175,6 +221,8 @@ int main(void)
         ENGINE_TEST(a_transition_replaces_the_inputs_of_its_task),
         ENGINE_TEST(an_instance_keeps_the_inputs_of_its_own_version),
         ENGINE_TEST(a_task_controller_declares_its_writable_variables),
+        ENGINE_TEST(form_properties_declare_inputs_and_people_send_no_messages),
+        ENGINE_TEST(a_called_workflow_checks_the_inputs_that_reach_it_through_its_parent),
         ENGINE_TEST(conditions_hold_for_what_an_input_is_converted_to),
     };
 

@@ -244,7 +244,7 @@ static void versions_are_deployed_and_removed(void **state)
     assert_string_equal(call("deployments", "{'workflow':'w'}", "version"), "1 3");
 
     assert_call_fails("deploy-source", "{'workflow':'v','hex':'3c612f3e'}", OSF_EDEFINITION, "its root element is <a>");
-    assert_string_equal(call("check-source", "{'hex':'3c612f3e'}", "kind"), "fault");
+    assert_string_equal(call("check-source", "{'hex':'3c612f3e'}", "kind"), "'fault'");
     define(review);
     assert_fails(try_deploy("w.xml", review, &err), OSF_ECONFIG, "defined in code");
 }
