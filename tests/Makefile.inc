@@ -145,5 +145,10 @@ tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture
 include tests/bench/Makefile.inc
 include tests/server/Makefile.inc
 include tests/soak/Makefile.inc
+
+check_PROGRAMS += tests/approvals/routing_test
+check_PROGRAMS += tests/properties/returns_test
+tests_properties_returns_test_SOURCES = tests/properties/returns_test.c tests/properties/plans.c \
+	tests/properties/plans.h tests/properties/walk.c tests/soak/soak.c
 include tests/fuzz/Makefile.inc
 endif

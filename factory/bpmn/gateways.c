@@ -1,6 +1,7 @@
 /* Choosing flows, and joining them. */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
+#include "lib/approvals/tracing.h"
 
 /* A flow's skip expression, where those count, stands in for its condition. */
 static osf_status test_flow(osf_context *context, const osf_transition *transition, bool *holds)
@@ -74,6 +75,7 @@ static osf_status join_all(osf_context *context, osf_token *token)
     OSF_EACH (const osf_token, other, context->process->instance.tokens)
         present += waits_beside(other, token);
     token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
+    OSF_TRY(osf_trace_join(context, token, token->at, present >= expected));
     return present >= expected ? merge(context, token) : OSF_OK;
 }
 
@@ -120,10 +122,24 @@ static bool expects_more(const osf_context *context, const osf_token *token)
     return false;
 }
 
+static osf_status merge_some(osf_context *context, osf_token *token)
+{
+    const uint8_t *upstream = bpmn_node_of(token->at)->data;
+
+    OSF_EACH (const osf_activity, activity,
+              osf_is_traced(context) ? context->process->definition->activities : (osf_array){0})
+        if (leads_to(upstream, activity))
+            OSF_TRY(osf_trace_awaited(context, activity));
+    return merge(context, token);
+}
+
 static osf_status join_some(osf_context *context, osf_token *token)
 {
     token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
-    return expects_more(context, token) ? OSF_OK : merge(context, token);
+
+    bool passes = !expects_more(context, token);
+    OSF_TRY(osf_trace_join(context, token, token->at, passes));
+    return passes ? merge_some(context, token) : OSF_OK;
 }
 
 const bpmn_kind bpmn_inclusive_gateway = {{.kind = "inclusiveGateway", .execute = bpmn_enter}, join_some};
@@ -135,7 +151,7 @@ static osf_status check_gateways(osf_context *context, osf_token *unused, const 
     OSF_EACH (osf_token, token, context->process->instance.tokens)
         if (token->flags & OSF_TOKEN_JOINED && bpmn_is(token->at, &bpmn_inclusive_gateway) &&
             !expects_more(context, token))
-            return merge(context, token);
+            return merge_some(context, token);
     return OSF_OK;
 }
 

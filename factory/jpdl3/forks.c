@@ -5,6 +5,7 @@
 #include "factory/jpdl3/flow.h"
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/scripts.h"
+#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/branches.h"
 #include "lib/kernel/jobs.h"
@@ -152,7 +153,10 @@ static osf_status join(osf_context *context, osf_token *token, const osf_transit
     if (!parent)
         return jp3_leave(context, token, NULL);
     jp3_retire(token);
-    if (jp3_has_live_children(context, parent))
+
+    bool passes = !jp3_has_live_children(context, parent);
+    OSF_TRY(osf_trace_join(context, token, token->at, passes));
+    if (!passes)
         return OSF_OK;
     OSF_TRY(jp3_reunite(context, parent));
     OSF_TRY(osf_token_move(context, parent, token->at, NULL));

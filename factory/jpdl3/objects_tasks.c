@@ -21,6 +21,7 @@ static osf_status use_locally(osf_invocation *call, osf_context *context, const 
     case JP3_GET:
         return osf_variables_get(context, scope, name, &call->result);
     case JP3_HAS:
+        OSF_TRY(osf_variables_get(context, scope, name, &call->result)); /* so that it counts as read */
         return osf_return(call, osf_bool(osf_variables_have(scope, name)));
     case JP3_SET:
         return osf_variables_set(context, scope, name, call->args[1]);

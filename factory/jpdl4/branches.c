@@ -5,6 +5,7 @@
 #include "lib/behaviours/branches.h"
 #include "factory/jpdl4/flow.h"
 #include "factory/jpdl4/reader.h"
+#include "lib/approvals/tracing.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/variables.h"
 
@@ -332,7 +333,8 @@ static osf_status execute_join(osf_context *context, osf_token *token, const osf
     }
     OSF_TRY(find_tally(context, token, &waiting));
     j4_set_wait(token, OSF_TOKEN_JOINED, true);
-    return ++waiting->count < needed ? OSF_OK : complete_join(context, token, waiting->trunk);
+    OSF_TRY(osf_trace_join(context, token, token->at, ++waiting->count >= needed));
+    return waiting->count < needed ? OSF_OK : complete_join(context, token, waiting->trunk);
 }
 
 const osf_behaviour j4_join = {.kind = "join", .execute = execute_join};

@@ -1,5 +1,6 @@
 #include "factory/osworkflow/action.h"
 
+#include "lib/approvals/tracing.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/process.h"
 
@@ -110,10 +111,15 @@ static osf_status conclude(osf_context *context, osf_token *token, const void *d
     const osw_result *result = data;
     const osw_action *action = osw_progress_of(context)->action;
     bool is_initial = osw_progress_of(context)->is_initial;
+    bool sets_aside = osw_progress_of(context)->join && result->post_functions.count + action->post_functions.count > 0;
     bool carries_on = false;
 
+    if (sets_aside)
+        OSF_TRY(osf_trace_aside(context));
     OSF_TRY(osw_run_functions(context, &result->post_functions));
     OSF_TRY(osw_run_functions(context, &action->post_functions));
+    if (sets_aside)
+        OSF_TRY(osf_trace_aside(context));
     if (is_initial)
         context->process->instance.entry.state = OSF_ACTIVATED;
     if (action->finishes)

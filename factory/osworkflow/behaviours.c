@@ -4,6 +4,7 @@
  */
 #include "factory/osworkflow/action.h"
 #include "factory/osworkflow/progress.h"
+#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/history.h"
@@ -136,6 +137,7 @@ static osf_status enter_join(osf_context *context, osf_token *token, const osf_t
     progress->join = arrival->to;
     progress->arrived = token;
     OSF_TRY(osw_test(context, join->condition, 0, &refuser));
+    OSF_TRY(osf_trace_join(context, token, arrival->to, !refuser));
     if (refuser)
         return OSF_OK;
 

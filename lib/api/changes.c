@@ -2,6 +2,7 @@
 #include "lib/approvals/access.h"
 #include "lib/approvals/countersign.h"
 #include "lib/approvals/form.h"
+#include "lib/approvals/routing.h"
 #include "lib/approvals/signers.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
@@ -27,25 +28,14 @@ static osf_status refuse_in_state(osf_context *context, const char *consequence,
                             osf_state_name(entry->state), consequence, detail);
 }
 
-static const osf_action *find_start(const osf_descriptor *descriptor, const osf_signal *signal)
-{
-    for (size_t i = 0; i < descriptor->initial_actions.count; i++) {
-        const osf_action *action = descriptor->initial_actions.items[i];
-        if (signal->name ? action->name && osf_text_equal(action->name, signal->name)
-                         : signal->id != OSF_NO_ID && action->id == signal->id)
-            return action;
-    }
-    return NULL;
-}
-
 /* A language with steps chooses the action by its conditions, and so checks the inputs itself. */
 static osf_status start(osf_context *context, const osf_command *command)
 {
     const osf_definition *definition = context->process->definition;
 
     if (!definition->language->steps_are_tasks && (context->caller->is_person || definition->has_forms))
-        OSF_TRY(osf_form_check(context,
-                               osf_form_of_start(definition, find_start(&definition->descriptor, &command->signal))));
+        OSF_TRY(osf_form_check(
+            context, osf_form_of_start(definition, osf_initial_action_of(&definition->descriptor, &command->signal))));
     return osf_process_start(context, &command->signal);
 }
 
@@ -144,6 +134,9 @@ static osf_status act(osf_context *context, const osf_command *command)
         OSF_TRY(osf_family_choose(context, rank_token, command->signal.at));
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
         return refuse_in_state(context, "no action can be done", "");
+    if (osf_amendment_of(context))
+        return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " waits for its applicant to resubmit it",
+                                command->id);
 
     int64_t last_key;
     OSF_TRY(before_acting(context, &last_key));
@@ -225,6 +218,8 @@ static osf_status complete(osf_context *context, const osf_command *command)
     int64_t last_key;
     OSF_TRY(before_acting(context, &last_key));
     OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
+    if (task == osf_amendment_of(context))
+        return osf_resubmit(context, command);
     OSF_TRY(complete_task(context, task, &command->signal));
     return after_acting(context, last_key);
 }

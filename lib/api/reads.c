@@ -1,5 +1,6 @@
 /* The operations that read an instance. Each fills in its result, command->data, from the instance in hand. */
 #include "lib/approvals/countersign.h"
+#include "lib/approvals/routing.h"
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
 #include "lib/kernel/family.h"
@@ -35,7 +36,8 @@ static osf_status list_actions(osf_context *context, const osf_command *command)
 
     if (context->process->definition->has_signers)
         OSF_TRY(osf_ballots_open(context));
-    if (osf_context_entry(context)->state == OSF_ACTIVATED && context->process->definition->language->actions)
+    if (osf_context_entry(context)->state == OSF_ACTIVATED && context->process->definition->language->actions &&
+        !osf_amendment_of(context))
         OSF_TRY(context->process->definition->language->actions(context, &actions));
     *(osf_actions *)command->data = (osf_actions){actions.count, (const osf_action *const *)actions.items};
     return OSF_OK;

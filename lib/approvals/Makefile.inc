@@ -32,3 +32,20 @@ libcore_la_SOURCES += \
 	lib/approvals/signers.h \
 	lib/approvals/signing.c \
 	lib/approvals/signing.h
+libcore_la_SOURCES += \
+	lib/approvals/detour.c \
+	lib/approvals/detour.h \
+	lib/approvals/difference.c \
+	lib/approvals/difference.h \
+	lib/approvals/resubmit.c \
+	lib/approvals/return.c \
+	lib/approvals/routing.h \
+	lib/approvals/targets.c \
+	lib/approvals/targets.h \
+	lib/approvals/tracing.c \
+	lib/approvals/tracing.h \
+	lib/approvals/trail.c \
+	lib/approvals/trail.h \
+	lib/approvals/undo.c \
+	lib/approvals/undo.h \
+	lib/approvals/withdraw.c

@@ -39,6 +39,17 @@ static const osf_activity *start_activity(const osf_definition *definition, cons
     return way && way->to && !way->to->behaviour->signal ? way->to : NULL;
 }
 
+const osf_action *osf_initial_action_of(const osf_descriptor *descriptor, const osf_signal *signal)
+{
+    for (size_t i = 0; i < descriptor->initial_actions.count; i++) {
+        const osf_action *action = descriptor->initial_actions.items[i];
+        if (signal->name ? action->name && osf_text_equal(action->name, signal->name)
+                         : signal->id != OSF_NO_ID && action->id == signal->id)
+            return action;
+    }
+    return NULL;
+}
+
 const osf_form *osf_form_of_start(const osf_definition *definition, const osf_action *initial)
 {
     bool has_steps = definition->language->steps_are_tasks;

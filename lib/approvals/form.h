@@ -62,6 +62,9 @@ const osf_form *osf_form_of_action(const osf_definition *definition, const osf_a
 const osf_form *osf_form_of_task(const osf_definition *definition, const osf_task_record *task,
                                  const osf_transition *transition);
 
+/* The initial action that `signal` names, or NULL. */
+const osf_action *osf_initial_action_of(const osf_descriptor *descriptor, const osf_signal *signal);
+
 /* The first of `transitions` that `action` takes, or NULL. */
 const osf_transition *osf_transition_of(const osf_definition *definition, const osf_array *transitions,
                                         const osf_action *action);

@@ -6,6 +6,7 @@
 #include "lib/approvals/copies.h"
 #include "lib/approvals/handover.h"
 #include "lib/approvals/overdue.h"
+#include "lib/approvals/routing.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 
@@ -19,6 +20,7 @@ typedef struct offer_kind {
     osf_label label;
     osf_status (*on_instance)(osf_context *context);
     osf_work_rule on_work;
+    const osf_form *(*form)(osf_context *context); /* or NULL */
 } offer_kind;
 
 static osf_status may_take(osf_context *context, osf_work work)
@@ -40,6 +42,11 @@ static const offer_kind kinds[] = {
     {"release", {"Release", "退回待领"}, .on_work = osf_work_may_release},
     {"add-signer", {"Add a signer", "加签"}, .on_work = osf_may_add_signer},
     {"remove-signer", {"Remove a signer", "减签"}, .on_instance = osf_may_remove_signer},
+
+    {"resubmit", {"Resubmit", "重新提交"}, .on_instance = osf_may_resubmit, .form = osf_amendment_form},
+    {"return", {"Return", "退回"}, .on_work = osf_may_return},
+    {"withdraw", {"Withdraw", "撤回"}, .on_instance = osf_may_withdraw},
+    {"cancel", {"Cancel the request", "撤销申请"}, .on_instance = osf_may_cancel},
 
     {"transfer", {"Transfer", "转办"}, .on_work = osf_may_transfer},
     {"delegate", {"Ask for an opinion", "委派"}, .on_work = osf_may_delegate},
@@ -104,7 +111,7 @@ static osf_status add_actions(osf_context *context, osf_array *offers)
     const osf_language *language = context->process->definition->language;
     osf_array actions = {0};
 
-    if (osf_context_entry(context)->state != OSF_ACTIVATED || !language->actions)
+    if (osf_context_entry(context)->state != OSF_ACTIVATED || !language->actions || osf_amendment_of(context))
         return OSF_OK;
     OSF_TRY(language->actions(context, &actions));
     OSF_EACH (const osf_action, action, actions)
@@ -157,7 +164,8 @@ static osf_status add_outcomes(osf_context *context, osf_task_record *task, osf_
 static osf_status add_kind(osf_context *context, const offer_kind *kind, osf_array *offers)
 {
     if (kind->on_instance && kind->on_instance(context) == OSF_OK)
-        OSF_TRY(add(context, offers, (osf_offer){kind->operation, kind->label, .task = NULL}));
+        OSF_TRY(add(context, offers,
+                    (osf_offer){kind->operation, kind->label, .form = kind->form ? kind->form(context) : NULL}));
     for (size_t i = 0; kind->on_work && osf_work_can_change(context) && i < osf_work_count(context); i++) {
         osf_work work;
         OSF_TRY(osf_work_at(context, i, &work));
@@ -173,7 +181,7 @@ osf_status osf_offers_list(osf_context *context, osf_array *offers)
     OSF_EACH (osf_task_record, task, context->process->instance.tasks)
         if (context->process->definition->language->complete &&
             !context->process->definition->language->steps_are_tasks && osf_work_can_change(context) &&
-            osf_task_may_complete(context, task))
+            osf_task_may_complete(context, task) && task != osf_amendment_of(context))
             OSF_TRY(add_outcomes(context, task, offers));
     osf_context_switch(context, context->process);
     for (size_t i = 0; i < OSF_COUNT(kinds); i++)

@@ -99,6 +99,7 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules)
         listed |= choice < 0 ? 0 : 1U << choice;
     }
     rules->allowed = listed >> 1;
+    rule->reading->definition->keeps_trail |= (rules->allowed & (OSF_ALLOW_RETURN | OSF_ALLOW_WITHDRAW)) != 0;
     return rules->allowed && (listed & 1) ? osf_rule_fault(rule, "lists \"none\" beside other words") : OSF_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "lib/approvals/arrivals.h"
 #include "lib/approvals/countersign.h"
 #include "lib/approvals/substitutes.h"
+#include "lib/approvals/tracing.h"
 #include "lib/basics/error.h"
 #include "lib/commands/interceptors.h"
 #include "lib/commands/receipt.h"
@@ -159,6 +160,8 @@ static osf_status execute(osf_context *context, const command_run *run)
         OSF_TRY(osf_ballots_open_all(context));
     if (run->changes && context->arrivals.count > 0)
         OSF_TRY(osf_arrivals_settle(context));
+    if (run->changes && osf_may_have_trails(context))
+        OSF_TRY(osf_trace_close(context, run->command));
     return run->changes ? commit(context, run) : OSF_OK;
 }
 

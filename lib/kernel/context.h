@@ -22,6 +22,7 @@ typedef struct osf_process {
     void *language_state;             /* for this command */
     struct osf_seat *seat;            /* taken for it, unless it is the command's first */
     osf_array tracked;                /* the changes to its variables: see journal.h */
+    struct osf_tracing *tracing;      /* of its moves, if it keeps a trail: see lib/approvals/tracing.h */
     osf_state loaded_state;
     bool is_stopped;          /* from outside, rather than by reaching its end */
     bool is_spawned;          /* started by an event, rather than by the caller */

@@ -77,6 +77,7 @@ typedef struct osf_definition {
     bool has_signers;              /* some step is countersigned */
     bool has_skips;                /* some step has the rule skip-repeated */
     osf_map *starting_signals;     /* by the name of a signal, that of the initial action which it does; or NULL */
+    bool keeps_trail;              /* a rule allows return or withdraw somewhere */
     osf_array adopted;
 
     /* References taken and given back, by lane. Its catalog frees it when it is outdated and their sums are equal. */

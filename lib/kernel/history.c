@@ -135,6 +135,29 @@ static osf_status search(osf_context *context, const char *key, int64_t before, 
     return OSF_OK;
 }
 
+/* `row` may be NULL. */
+static osf_status recall(osf_context *context, const char *key, const osf_history_row *row)
+{
+    osf_instance *instance = &context->process->instance;
+    const osf_history_row *copy = to_recall(context->arena, row ? row : &(osf_history_row){.activity = key});
+    size_t index;
+
+    if (!copy)
+        return OSF_ENOMEM;
+    if (find_recalled(instance, key, &index))
+        osf_array_remove(&instance->recalled, index);
+    return osf_array_insert(&instance->recalled, context->arena, index, copy);
+}
+
+osf_status osf_history_rewind(osf_context *context, const char *key, int64_t sequence)
+{
+    const osf_history_row *row = NULL;
+
+    if (sequence > 0 && sequence <= context->process->instance.history_count)
+        OSF_TRY(search(context, key, sequence + 1, &row));
+    return recall(context, key, row);
+}
+
 static osf_status find_newest(osf_context *context, const char *key, const osf_history_row **found)
 {
     osf_instance *instance = &context->process->instance;
@@ -143,10 +166,7 @@ static osf_status find_newest(osf_context *context, const char *key, const osf_h
     if ((*found = find_recalled(instance, key, &index)))
         return OSF_OK;
     OSF_TRY(search(context, key, 0, found));
-    if (instance->history_count <= LONGEST_UNRECALLED)
-        return OSF_OK;
-    *found = to_recall(context->arena, *found ? *found : &(osf_history_row){.activity = key});
-    return *found ? osf_array_insert(&instance->recalled, context->arena, index, *found) : OSF_ENOMEM;
+    return instance->history_count <= LONGEST_UNRECALLED ? OSF_OK : recall(context, key, *found);
 }
 
 const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before)

@@ -19,6 +19,9 @@ const osf_step *osf_history_view(osf_context *context, const osf_history_row *ro
 /* The newest ended stay at the activity `key`, before that sequence unless it is 0; or NULL. */
 const osf_step *osf_history_find(osf_context *context, const char *key, int64_t before);
 
+/* Have that be the stay with `sequence`, or none if that is 0, until another ends there. */
+osf_status osf_history_rewind(osf_context *context, const char *key, int64_t sequence);
+
 /* The comments that `rows` hold, in their order. */
 osf_status osf_history_comments(osf_context *context, osf_array rows, osf_comments *comments);
 

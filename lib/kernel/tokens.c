@@ -184,6 +184,30 @@ osf_status osf_tokens_discard(osf_context *context, osf_array chosen)
     return OSF_OK;
 }
 
+osf_status osf_token_remove(osf_context *context, osf_token *token, const osf_ending *ending)
+{
+    osf_array *tokens = &context->process->instance.tokens;
+    size_t index;
+
+    OSF_TRY(ending ? retire(context, token, *ending) : osf_variables_close(context, &token->variables));
+    OSF_TRY(osf_process_abandon(context, token));
+    if (osf_array_find_id(tokens, token->id, &index))
+        osf_array_remove(tokens, index);
+    return OSF_OK;
+}
+
+osf_status osf_token_put_back(osf_context *context, osf_token *token, bool enters)
+{
+    osf_array *tokens = &context->process->instance.tokens;
+    size_t index;
+
+    osf_array_find_id(tokens, token->id, &index);
+    OSF_TRY(osf_array_insert(tokens, context->arena, index, token));
+    if (!enters || token->flags & OSF_TOKEN_HIDDEN || !osf_has_listeners(context))
+        return OSF_OK;
+    return osf_event_add(context, OSF_EVENT_ENTERED, osf_token_view(context, token));
+}
+
 osf_status osf_tokens_end(osf_context *context, osf_ending ending)
 {
     osf_array *tokens = &context->process->instance.tokens;

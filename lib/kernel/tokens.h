@@ -28,6 +28,12 @@ osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending endi
 /* End each of `chosen` with its descendants and all their tasks, in one pass however many they are. */
 osf_status osf_tokens_discard(osf_context *context, osf_array chosen);
 
+/* For taking moves back: remove one token but not its children. Without an `ending` its stay goes on elsewhere. */
+osf_status osf_token_remove(osf_context *context, osf_token *token, const osf_ending *ending);
+
+/* Add one that the instance had before, with its id and its `at`. Listeners hear of it if it `enters`. */
+osf_status osf_token_put_back(osf_context *context, osf_token *token, bool enters);
+
 /* End them all, oldest first. */
 osf_status osf_tokens_end(osf_context *context, osf_ending ending);
 

@@ -1,5 +1,6 @@
 #include "lib/kernel/variables.h"
 
+#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/journal.h"
 #include "lib/kernel/tokens.h"
@@ -37,7 +38,7 @@ static uint32_t written_index(const osf_change *change, int64_t key)
     return index;
 }
 
-static osf_status read_apart(osf_context *context, int64_t key, osf_value *value)
+osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value)
 {
     osf_process *process = context->process;
     uint32_t index = written_index(&process->change, key);
@@ -58,8 +59,15 @@ static osf_status read_variable(osf_context *context, const osf_variable *variab
 {
     *value = variable->value;
     if (variable->apart)
-        OSF_TRY(read_apart(context, variable->apart, value));
+        OSF_TRY(osf_apart_read(context, variable->apart, value));
     return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
+}
+
+static osf_status note_read(osf_context *context, const osf_array *scope, const char *name)
+{
+    return osf_is_traced(context) && name && scope == &context->process->instance.variables
+               ? osf_trace_read(context, name)
+               : OSF_OK;
 }
 
 osf_status osf_variables_get(osf_context *context, const osf_array *scope, const char *name, osf_value *value)
@@ -68,6 +76,7 @@ osf_status osf_variables_get(osf_context *context, const osf_array *scope, const
     const osf_variable *variable = find(scope, name, &index);
 
     *value = osf_null();
+    OSF_TRY(note_read(context, scope, name));
     return variable ? read_variable(context, variable, value) : OSF_OK;
 }
 
@@ -81,7 +90,11 @@ osf_value osf_context_variable(osf_context *context, const char *name)
 
 bool osf_context_has_variable(const osf_context *context, const char *name)
 {
-    return osf_variables_have(scope_of(context, name), name);
+    const osf_array *scope = scope_of(context, name);
+
+    if (osf_is_traced(context))
+        osf_context_note((osf_context *)context, note_read((osf_context *)context, scope, name));
+    return osf_variables_have(scope, name);
 }
 
 const char *osf_context_variable_name(const osf_context *context, size_t index)
@@ -101,20 +114,28 @@ static osf_status add_apart(osf_context *context, osf_array *values, int64_t key
     return osf_array_add(values, context->arena, apart);
 }
 
-static osf_status drop_apart(osf_context *context, osf_variable *variable)
+osf_status osf_apart_write(osf_context *context, int64_t key, osf_value value)
+{
+    return add_apart(context, &context->process->change.written, key, value);
+}
+
+osf_status osf_apart_drop(osf_context *context, int64_t key)
 {
     osf_change *change = &context->process->change;
-    int64_t key = variable->apart;
-
-    if (!key)
-        return OSF_OK;
-    variable->apart = 0;
-
     uint32_t index = written_index(change, key);
+
     if (index == change->written.count)
         return add_apart(context, &change->dropped, key, osf_null());
     osf_array_remove(&change->written, index);
     return OSF_OK;
+}
+
+static osf_status drop_apart(osf_context *context, osf_variable *variable)
+{
+    int64_t key = variable->apart;
+
+    variable->apart = 0;
+    return key ? osf_apart_drop(context, key) : OSF_OK;
 }
 
 static osf_status assign(osf_context *context, osf_variable *variable, osf_value value, bool is_plain)
@@ -137,7 +158,7 @@ static osf_status assign(osf_context *context, osf_variable *variable, osf_value
     variable->change->made.value = osf_null();
     variable->change->made.size = (int64_t)image.size;
     variable->apart = ++context->process->instance.last_key;
-    OSF_TRY(add_apart(context, &context->process->change.written, variable->apart, variable->value));
+    OSF_TRY(osf_apart_write(context, variable->apart, variable->value));
     variable->value = osf_null();
     return OSF_OK;
 }
@@ -207,6 +228,7 @@ osf_status osf_variables_read(osf_context *context, const osf_array *scope, cons
         return OSF_ENOMEM;
     OSF_EACH (const osf_variable, variable, *scope) {
         osf_value value;
+        OSF_TRY(note_read(context, scope, variable->name));
         OSF_TRY(read_variable(context, variable, &value));
         OSF_TRY(osf_map_put(map, variable->name, value));
     }

@@ -21,4 +21,9 @@ osf_status osf_variables_read(osf_context *context, const osf_array *scope, cons
 /* Set each of `values`, which may be NULL, as osf_context_set_variable() does. */
 osf_status osf_variables_write(osf_context *context, const osf_map *values);
 
+/* The values that the instance keeps apart. A new one takes the instance's next key. */
+osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value);
+osf_status osf_apart_write(osf_context *context, int64_t key, osf_value value);
+osf_status osf_apart_drop(osf_context *context, int64_t key);
+
 #endif

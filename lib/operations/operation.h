@@ -21,6 +21,7 @@ extern const osf_operation osf_deployment_operations[];
 extern const osf_operation osf_job_operations[];
 extern const osf_operation osf_migration_operations[];
 extern const osf_operation osf_task_operations[];
+extern const osf_operation osf_routing_operations[];
 extern const osf_operation osf_people_operations[];
 extern const osf_operation osf_signer_operations[];
 extern const osf_operation osf_history_operations[];

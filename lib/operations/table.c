@@ -2,10 +2,10 @@
 #include "lib/operations/operation.h"
 
 static const osf_operation *const topics[] = {
-    osf_acting_operations,    osf_viewing_operations,    osf_offer_operations,      osf_task_operations,
-    osf_signer_operations,    osf_people_operations,     osf_history_operations,    osf_query_operations,
-    osf_job_operations,       osf_definition_operations, osf_deployment_operations, osf_overview_operations,
-    osf_migration_operations, osf_identity_operations,   osf_diagram_operations,
+    osf_acting_operations,   osf_viewing_operations,   osf_offer_operations,      osf_task_operations,
+    osf_routing_operations,  osf_signer_operations,    osf_people_operations,     osf_history_operations,
+    osf_query_operations,    osf_job_operations,       osf_definition_operations, osf_deployment_operations,
+    osf_overview_operations, osf_migration_operations, osf_identity_operations,   osf_diagram_operations,
 };
 
 const osf_operation *osf_operation_at(size_t index)

@@ -140,6 +140,8 @@ static const osf_field instance_fields[] = {
     MEMBER(osf_instance, since_step, INT),
     MEMBER(osf_instance, attachments, IDS),
     RECORDS(osf_instance, copies, copy_layout),
+    MEMBER(osf_instance, trail, IDS),
+    MEMBER(osf_instance, detour, INT),
 };
 static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
 /* clang-format on */

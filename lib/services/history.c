@@ -12,6 +12,7 @@ static const char *const kinds[] = {
     [OSF_HISTORY_VARIABLES] = "variables",
     [OSF_HISTORY_TASK_CHANGE] = "task-changed",
     [OSF_HISTORY_ATTACHMENT] = "attachment",
+    [OSF_HISTORY_ROUTE] = "route",
     [OSF_HISTORY_HANDOVER] = "task-changed",
     [OSF_HISTORY_COPY] = "copy",
     [OSF_HISTORY_MIGRATION] = "migrated",

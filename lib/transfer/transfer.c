@@ -141,6 +141,8 @@ osf_status osf_instance_apart_keys(osf_arena *arena, const osf_instance *instanc
 
     if (instance->attachments.count > 0)
         osf_buffer_append(&found, instance->attachments.items, instance->attachments.count * sizeof(int64_t));
+    if (instance->trail.count > 0)
+        osf_buffer_append(&found, instance->trail.items, instance->trail.count * sizeof(int64_t));
     add_keys(&found, &instance->variables);
     OSF_EACH (const osf_token, token, instance->tokens)
         add_keys(&found, &token->variables);

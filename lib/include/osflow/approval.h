@@ -5,7 +5,53 @@
 #include <osflow/task.h>
 #include <osflow/workflow.h>
 
-/* Returning, withdrawing and cancelling. */
+/*
+ * Returning, withdrawing and cancelling. A caller needs the rule "allow" to list each. The application needs it only
+ * to list return or withdraw somewhere, which is what makes instances keep a record of their moves.
+ */
+
+typedef struct osf_return_target {
+    const char *step; /**< what to pass to osf_workflow_return(); NULL for an applicant who has no step */
+    const char *name; /**< of the step, or NULL */
+    bool is_applicant;
+    osf_names done_by;
+} osf_return_target;
+
+typedef struct osf_return_targets {
+    size_t count;
+    const osf_return_target *const *items;
+} osf_return_targets;
+
+/** Where the caller's task can be returned to, newest first: steps that people did on the way to it. */
+OSF_API osf_status osf_workflow_return_targets(osf_workflow *workflow, osf_task_ref task, osf_return_targets **targets,
+                                               osf_error **err);
+
+typedef enum osf_way_back {
+    OSF_THROUGH_AGAIN,
+    OSF_STRAIGHT_BACK /**< skips the steps in between, unless the route or what they looked at has changed */
+} osf_way_back;
+
+/**
+ * Reopen an earlier step for whoever did it, and take back all that followed from it.
+ *
+ * @param step its id or name; NULL for the applicant
+ * @return OSF_EACTION if that is no target; OSF_EFORBIDDEN; OSF_ESTATE.
+ */
+OSF_API osf_status osf_workflow_return(osf_workflow *workflow, osf_task_ref task, const char *step, osf_way_back way,
+                                       const osf_inputs *inputs, osf_error **err);
+
+/** As the applicant, start a request again that was returned without a step. `inputs` replace the earlier ones. */
+OSF_API osf_status osf_workflow_resubmit(osf_workflow *workflow, osf_id id, const osf_inputs *inputs, osf_error **err);
+
+/**
+ * Take back the instance's last action, with the variables that it set and all that it started.
+ *
+ * @return OSF_EFORBIDDEN if it is somebody else's; OSF_EACTION if it cannot be undone; OSF_ESTATE.
+ */
+OSF_API osf_status osf_workflow_withdraw(osf_workflow *workflow, osf_id id, const osf_inputs *inputs, osf_error **err);
+
+/** As the applicant, end the request. It becomes OSF_KILLED, with the outcome "cancelled". */
+OSF_API osf_status osf_workflow_cancel(osf_workflow *workflow, osf_id id, const osf_inputs *inputs, osf_error **err);
 
 /* Signers. A signer votes by doing the step's approving or rejecting action, or by completing their task with it. */
 

@@ -9,8 +9,8 @@
 
 /** One thing that happened. Absent text is NULL. */
 typedef struct osf_happening {
-    /** "started", "step", "task", "task-changed", "variables", "comment", "attachment", "copy", "migrated", "state" or
-     * "ended" */
+    /** "started", "step", "task", "task-changed", "variables", "comment", "attachment", "copy", "route", "migrated",
+     * "state" or "ended" */
     const char *kind;
     osf_id instance;
     const char *workflow;

@@ -135,6 +135,7 @@ typedef enum osf_history_kind {
     OSF_HISTORY_TASK_CHANGE, /**< `action` was done to the open task `token`; `data` has what else it set */
     OSF_HISTORY_ATTACHMENT,  /**< of the task `token`, or 0. `data` has its "id", "type" and "size" */
     OSF_HISTORY_HANDOVER,    /**< by `action`, the open task `token` passed to `owner`; `data` has "from" whom */
+    OSF_HISTORY_ROUTE,       /**< `action`, such as "return", changed the route at `activity`; `data` says how */
     OSF_HISTORY_COPY,        /**< `action` is "cc", with the recipients as "to" in `data`, or "read" */
     OSF_HISTORY_MIGRATION    /**< `data` has the versions "from" and "to", and any "steps" whose keys changed */
 } osf_history_kind;
@@ -178,6 +179,8 @@ typedef struct osf_instance {
     int64_t since_step;    /**< so many of its newest history rows are known not to be OSF_HISTORY_STEP */
     osf_ids attachments;   /**< the keys of their bytes, which are kept apart */
     osf_array copies;      /**< of osf_copy_record, by id */
+    osf_ids trail;         /**< the keys of the moves that can be taken back, which are kept apart; oldest first */
+    int64_t detour;        /**< the one of those that is a return which is to come straight back, or 0 */
 } osf_instance;
 
 /** How a member of a record is held. */
