@@ -37,7 +37,12 @@ static osf_status find_approval(osf_context *context, const osf_activity **appro
 
     bool has_key = row->kind == OSF_HISTORY_STEP && row->action;
     const char *action = has_key ? definition->language->action_name(definition, row->action) : row->action;
-    OSF_TRY(osf_vote_of(context, activity, action, &vote));
+
+    /* The condition may need variables that ended with the step. Then nothing is skipped. */
+    if (osf_context_note(context, osf_vote_of(context, activity, action, &vote)) != OSF_OK) {
+        osf_context_recover(context);
+        return context->status;
+    }
     if (vote == OSF_VOTE_YES && (osf_verdicts_at(context, activity).is_named || osf_is_countersigned(activity) ||
                                  (activity->rules && activity->rules->signing.approve_if)))
         *approved = activity;
