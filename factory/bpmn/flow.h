@@ -91,6 +91,10 @@ osf_status bpmn_start_loop(osf_context *context, osf_token *token);
 osf_status bpmn_finish_copy(osf_context *context, osf_token *copy);
 bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user);
 
+/* The signers of a multi-instance user task: its copies' assignees, and in a sequence the items still to come. */
+osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *tokens);
+osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char *user);
+
 /* events.c */
 
 /* Wait for the event, if it is a timer, message or signal, for as long as `token` (or the instance) lasts. */

@@ -1,6 +1,10 @@
-/* Multi-instance activities. The token that waits for the copies holds the counts, as its variables. */
+/*
+ * Multi-instance activities. The token that waits for the copies holds the counts, as its variables. Its data
+ * lists, in rising order, the indexes that were removed from a sequence.
+ */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
+#include "lib/approvals/signers.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/variables.h"
 
@@ -103,6 +107,7 @@ osf_status bpmn_start_loop(osf_context *context, osf_token *token)
 
     int64_t active = node->loop->is_sequential ? 1 : total;
     token->flags |= BPMN_ABSENT;
+    token->data = osf_null();
     OSF_TRY(osf_variables_set(context, &token->variables, TOTAL, osf_int(total)));
     OSF_TRY(osf_variables_set(context, &token->variables, ACTIVE, osf_int(active)));
     OSF_TRY(osf_variables_set(context, &token->variables, COMPLETED, osf_int(0)));
@@ -119,11 +124,35 @@ static int64_t count_of(osf_context *context, const char *name)
     return count < 0 ? 0 : count > INT32_MAX ? INT32_MAX : count;
 }
 
+static const osf_list *removed_from(const osf_token *whole)
+{
+    return whole->data.type == OSF_LIST ? whole->data.as.list : NULL;
+}
+
+/* The index of the copy that has so many before it. */
+static int64_t index_after(const osf_token *whole, int64_t count)
+{
+    const osf_list *removed = removed_from(whole);
+
+    for (size_t i = 0; i < osf_list_count(removed); i++)
+        count += osf_value_int(removed->items[i], 0) <= count;
+    return count;
+}
+
+static osf_status go_on_in_sequence(osf_context *context, const osf_token *whole, int64_t completed)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    const osf_list *items = NULL;
+
+    if (loop->collection && loop->element)
+        OSF_TRY(find_items(context, loop, &items));
+    return add_copy(context, whole, items, index_after(whole, completed));
+}
+
 osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
 {
     const bpmn_loop *loop = bpmn_node_of(copy->at)->loop;
     osf_token *whole = osf_token_parent(context, copy);
-    const osf_list *items = NULL;
     bool is_enough = false;
 
     if (!loop || !whole)
@@ -142,11 +171,94 @@ osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
         OSF_TRY(bpmn_discard_children(context, whole->id));
         return bpmn_leave(context, whole);
     }
-    if (!loop->is_sequential)
-        return OSF_OK;
-    if (loop->collection && loop->element)
+    return loop->is_sequential ? go_on_in_sequence(context, whole, completed) : OSF_OK;
+}
+
+/* Where a user is awaited: at a copy, or at an index that is still to come. */
+typedef struct turn {
+    osf_token *copy;
+    int64_t index; /* -1 for neither */
+} turn;
+
+static osf_status find_turn(osf_context *context, osf_token *whole, const char *user, turn *found)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    const osf_list *items = NULL;
+
+    context->token = whole;
+
+    int64_t completed = count_of(context, COMPLETED);
+    OSF_EACH (const osf_task_record, task, context->process->instance.tasks) {
+        const char *decider = task->delegator ? task->delegator : task->assignee;
+        *found = (turn){osf_token_find(context, task->token), index_after(whole, completed)};
+        if (found->copy && found->copy->parent == whole->id && !(task->flags & OSF_TASK_SEAT) && decider &&
+            osf_text_equal(decider, user))
+            return OSF_OK;
+    }
+    *found = (turn){NULL, -1};
+    if (loop->is_sequential && loop->collection && loop->element)
         OSF_TRY(find_items(context, loop, &items));
-    return add_copy(context, whole, items, completed);
+
+    int64_t total = count_of(context, TOTAL);
+    for (int64_t before = completed + 1; before < total && before < (int64_t)osf_list_count(items); before++) {
+        const char *name = osf_value_text(osf_list_get(items, (size_t)index_after(whole, before)));
+        if (found->index < 0 && name && osf_text_equal(name, user))
+            found->index = index_after(whole, before);
+    }
+    return OSF_OK;
+}
+
+osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *tokens)
+{
+    OSF_EACH (osf_token, token, context->process->instance.tokens) {
+        turn found;
+        if (!bpmn_is(token->at, &bpmn_user_task) || !bpmn_node_of(token->at)->loop || token->flags & BPMN_COPY)
+            continue;
+        OSF_TRY(find_turn(context, token, user, &found));
+        if (found.index >= 0)
+            OSF_TRY(osf_array_add(tokens, context->arena, token));
+    }
+    return OSF_OK;
+}
+
+static osf_status note_removal(osf_context *context, osf_token *whole, int64_t index)
+{
+    osf_list *removed = removed_from(whole) ? whole->data.as.list : osf_list_new(context->arena);
+
+    OSF_TRY(removed ? osf_list_push(removed, osf_int(index)) : OSF_ENOMEM);
+    for (uint32_t i = removed->count - 1; i > 0 && osf_value_int(removed->items[i - 1], 0) > index; i--) {
+        removed->items[i] = removed->items[i - 1];
+        removed->items[i - 1] = osf_int(index);
+    }
+    whole->data = osf_list_value(removed);
+    return OSF_OK;
+}
+
+osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char *user)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    bool is_enough = false;
+    turn found;
+
+    OSF_TRY(find_turn(context, whole, user, &found));
+
+    int64_t total = count_of(context, TOTAL) - 1;
+    int64_t completed = count_of(context, COMPLETED);
+    OSF_TRY(osf_variables_set(context, &whole->variables, TOTAL, osf_int(total)));
+    if (!loop->is_sequential)
+        OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - completed)));
+
+    /* Until a copy is done, the condition may lack its variables, and it is never asked. */
+    if (loop->completion && completed > 0)
+        OSF_TRY(bpmn_test(context, loop->completion, &is_enough));
+    if (is_enough || completed >= total)
+        return osf_refuse_deciding_removal(context, whole, user);
+    if (loop->is_sequential)
+        OSF_TRY(note_removal(context, whole, found.index));
+    if (!found.copy)
+        return OSF_OK;
+    OSF_TRY(bpmn_discard(context, (osf_array){(void *[]){found.copy}, 1, 1}));
+    return loop->is_sequential ? go_on_in_sequence(context, whole, completed) : OSF_OK;
 }
 
 bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user)

@@ -30,6 +30,7 @@ libcore_la_SOURCES += \
 	lib/approvals/repeats.c \
 	lib/approvals/signers.c \
 	lib/approvals/signers.h \
+	lib/approvals/signers_view.c \
 	lib/approvals/signing.c \
 	lib/approvals/signing.h
 libcore_la_SOURCES += \

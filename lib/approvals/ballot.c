@@ -8,6 +8,9 @@
 
 #include <inttypes.h>
 
+const char *const osf_signer_places[] = {
+    [OSF_SIGNER_BESIDE] = "beside", [OSF_SIGNER_BEFORE] = "before", [OSF_SIGNER_AFTER] = "after", NULL};
+
 /* A seat is stored as a list of these. */
 enum { USER, HOST, PLACE, ADDED_BY, VOTE, VOTER, TURN, TASK, INPUTS, SEAT_MEMBERS };
 
@@ -158,8 +161,8 @@ void osf_ballot_count(osf_ballot *ballot)
             if (!first_undecided && seat->voice == OSF_VOTE_NONE)
                 first_undecided = seat;
         }
-        seat->is_open = seat->vote == OSF_VOTE_NONE && seat->party->voice == OSF_VOTE_NONE && !seat->is_held &&
-                        !waits_for_host(ballot, seat) && (!ballot->is_sequential || seat->party == first_undecided);
+        seat->is_open = osf_seat_is_awaited(seat) && !seat->is_held && !waits_for_host(ballot, seat) &&
+                        (!ballot->is_sequential || seat->party == first_undecided);
     }
     if ((ballot->has_veto && ballot->no > 0) || ballot->parties - ballot->no < ballot->needed)
         ballot->result = OSF_VOTE_NO;

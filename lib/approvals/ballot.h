@@ -21,6 +21,9 @@
 
 typedef enum osf_vote { OSF_VOTE_NONE, OSF_VOTE_YES, OSF_VOTE_NO, OSF_VOTE_REMOVED } osf_vote;
 
+/* By osf_signer_place, then NULL. */
+extern const char *const osf_signer_places[];
+
 enum { OSF_SEAT_REQUIRED = -1 };
 
 typedef struct osf_ballot_seat {
@@ -70,6 +73,12 @@ static inline bool osf_task_is_seat(const osf_task_record *task)
 static inline osf_ballot_seat *osf_ballot_seat_at(const osf_ballot *ballot, int64_t index)
 {
     return ballot->seats.items[index];
+}
+
+/* Whether its vote may still be needed, now or later. */
+static inline bool osf_seat_is_awaited(const osf_ballot_seat *seat)
+{
+    return seat->vote == OSF_VOTE_NONE && seat->party->voice == OSF_VOTE_NONE;
 }
 
 /* Read and count the ballot at `index`, which is below osf_ballots_at(). Only jPDL 3 has more than one at a token. */

@@ -1,4 +1,4 @@
-/* Adding, removing and listing signers. */
+/* Adding and removing signers. */
 #include "lib/approvals/signers.h"
 
 #include "lib/approvals/countersign.h"
@@ -8,9 +8,6 @@
 #include "lib/kernel/tokens.h"
 
 #include <inttypes.h>
-
-static const char *const places[] = {
-    [OSF_SIGNER_BESIDE] = "beside", [OSF_SIGNER_BEFORE] = "before", [OSF_SIGNER_AFTER] = "after"};
 
 static bool is_at(const osf_action *action, const osf_activity *step)
 {
@@ -152,19 +149,19 @@ static int64_t index_of(const osf_ballot *ballot, const osf_ballot_seat *seat)
     return index;
 }
 
-static osf_status record(osf_context *context, const osf_command *command, const osf_ballot *ballot,
-                         const osf_ballot_seat *seat)
+/* `host` is the signer whom `seat` was added for, or NULL. */
+static osf_status record(osf_context *context, const osf_command *command, const osf_token *token,
+                         const osf_ballot_seat *seat, const osf_ballot_seat *host)
 {
     osf_map *details = osf_map_new(context->arena);
-    const osf_activity *activity = ballot->token->at;
 
     OSF_TRY(details ? osf_map_put(details, "signer", osf_text(seat->user)) : OSF_ENOMEM);
-    if (seat->host != OSF_SEAT_REQUIRED)
-        OSF_TRY(osf_map_put(details, places[seat->place], osf_text(osf_ballot_seat_at(ballot, seat->host)->user)));
+    if (host)
+        OSF_TRY(osf_map_put(details, osf_signer_places[seat->place], osf_text(host->user)));
     return osf_history_note(context, &(osf_history_row){.kind = OSF_HISTORY_TASK_CHANGE,
-                                                        .token = ballot->token->id,
-                                                        .activity = activity->key,
-                                                        .name = activity->name,
+                                                        .token = token->id,
+                                                        .activity = token->activity,
+                                                        .name = token->at->name,
                                                         .action = command->verb,
                                                         .owner = seat->user,
                                                         .data = osf_map_value(details)});
@@ -197,7 +194,7 @@ static osf_status add_signer(osf_context *context, const osf_command *command)
                                 osf_activity_title(ballot.token->at));
     added.host = host ? index_of(&ballot, host) : 0;
     OSF_TRY(osf_ballot_add_seat(context, &ballot, &added));
-    OSF_TRY(record(context, command, &ballot, &added));
+    OSF_TRY(record(context, command, ballot.token, &added, osf_ballot_seat_at(&ballot, added.host)));
     osf_ballot_count(&ballot);
     return osf_ballot_save(context, &ballot, work.task, NULL);
 }
@@ -207,16 +204,11 @@ osf_status osf_workflow_add_signer(osf_workflow *workflow, osf_task_ref task, co
 {
     osf_command command = osf_task_command("add-signer", add_signer, task, inputs);
 
-    if ((unsigned)place >= OSF_COUNT(places))
+    if ((unsigned)place > OSF_SIGNER_AFTER)
         return osf_fail(err, OSF_EARGUMENT, "%d is no place for a signer", (int)place);
     command.signal.name = signer ? signer : "";
     command.signal.id = (int)place;
     return osf_command_change(workflow, &command, err);
-}
-
-static bool is_awaited(const osf_ballot_seat *seat)
-{
-    return seat->vote == OSF_VOTE_NONE && seat->party->voice == OSF_VOTE_NONE;
 }
 
 static bool is_callers_to_remove(const osf_context *context, const osf_ballot_seat *seat)
@@ -244,7 +236,7 @@ static osf_status has_removable(osf_context *context, osf_token *token, size_t i
     OSF_TRY(osf_ballot_read(context, token, index, &ballot));
     for (uint32_t i = 0; !*found && i < ballot.seats.count; i++) {
         osf_ballot_seat *seat = osf_ballot_seat_at(&ballot, i);
-        if (!is_awaited(seat) || !is_callers_to_remove(context, seat))
+        if (!osf_seat_is_awaited(seat) || !is_callers_to_remove(context, seat))
             continue;
         strike(&ballot, seat);
         *found = ballot.result == OSF_VOTE_NONE;
@@ -265,50 +257,81 @@ osf_status osf_may_remove_signer(osf_context *context)
     return found ? OSF_OK : OSF_EFORBIDDEN;
 }
 
-static bool is_meant(const osf_context *context, const osf_command *command, const osf_ballot *ballot)
+static bool is_ballot_meant(const osf_context *context, const osf_command *command, const osf_ballot *ballot)
 {
-    const char *name = command->signal.at;
-
     OSF_EACH (const osf_ballot_seat, seat, ballot->seats) {
         const osf_task_record *task = osf_array_find_id(&context->process->instance.tasks, seat->task, NULL);
-        if (task &&
-            (command->item ? task->id == command->item : !name || (task->name && osf_text_equal(task->name, name))))
+        if (task && osf_command_means(command, task))
             return true;
     }
+    return false;
+}
+
+static bool is_token_meant(const osf_context *context, const osf_command *command, const osf_token *token)
+{
+    OSF_EACH (const osf_task_record, task, context->process->instance.tasks)
+        if (osf_command_means(command, task) &&
+            osf_token_is_within(context, osf_token_find(context, task->token), token))
+            return true;
     return false;
 }
 
 static osf_ballot_seat *find_awaited(const osf_ballot *ballot, const char *name)
 {
     OSF_EACH (osf_ballot_seat, seat, ballot->seats)
-        if (is_awaited(seat) && osf_text_equal(seat->user, name))
+        if (osf_seat_is_awaited(seat) && osf_text_equal(seat->user, name))
             return seat;
     return NULL;
 }
 
-static osf_status choose_seat(osf_context *context, const osf_command *command, osf_ballot *chosen,
-                              osf_ballot_seat **seat)
-{
+/* Where the signer to remove is awaited: in a ballot, or with no seat in a countersign of the language's own. */
+typedef struct removal {
     const char *name;
-    size_t count = 0;
+    size_t count; /* of such places */
+    osf_ballot ballot;
+    osf_ballot_seat *seat;
+} removal;
 
-    OSF_TRY(take_name(context, command, &name));
+static osf_status search_ballots(osf_context *context, const osf_command *command, removal *found)
+{
     OSF_EACH (osf_token, token, context->process->instance.tokens) {
         for (size_t i = 0; i < osf_ballots_at(token); i++) {
             osf_ballot ballot;
             OSF_TRY(osf_ballot_read(context, token, i, &ballot));
-            if (!is_meant(context, command, &ballot) || !find_awaited(&ballot, name))
-                continue;
-            *chosen = ballot;
-            *seat = find_awaited(&ballot, name);
-            count++;
+
+            osf_ballot_seat *seat = find_awaited(&ballot, found->name);
+            if (seat && is_ballot_meant(context, command, &ballot))
+                *found = (removal){found->name, found->count + 1, ballot, seat};
         }
     }
-    if (count == 1)
+    return OSF_OK;
+}
+
+static osf_status choose_removal(osf_context *context, const osf_command *command, removal *found)
+{
+    const osf_language *language = context->process->definition->language;
+    osf_array tokens = {0};
+
+    OSF_TRY(take_name(context, command, &found->name));
+    OSF_TRY(search_ballots(context, command, found));
+    if (found->count == 0 && language->find_signer)
+        OSF_TRY(language->find_signer(context, found->name, &tokens));
+    OSF_EACH (osf_token, token, tokens)
+        if (is_token_meant(context, command, token))
+            *found = (removal){found->name, found->count + 1, {.token = token}, NULL};
+    if (found->count == 1)
         return OSF_OK;
-    osf_context_fail(context, OSF_EACTION, "%s %s", name,
-                     count ? "is a signer in several places; say at which task" : "is no signer whose vote is awaited");
+    osf_context_fail(context, OSF_EACTION, "%s %s", found->name,
+                     found->count ? "is a signer in several places; say at which task"
+                                  : "is no signer whose vote is awaited");
     return OSF_EACTION;
+}
+
+osf_status osf_refuse_deciding_removal(osf_context *context, const osf_token *token, const char *user)
+{
+    return osf_context_fail(context, OSF_EACTION,
+                            "removing %s would decide \"%s\", which only a vote can; transfer their task instead", user,
+                            osf_activity_title(token->at));
 }
 
 /* With nobody left but its holder, a ballot that was made by adding a signer is an ordinary task again. */
@@ -327,25 +350,29 @@ static osf_status dissolve_if_alone(osf_context *context, osf_ballot *ballot)
 
 static osf_status remove_signer(osf_context *context, const osf_command *command)
 {
-    osf_ballot_seat *seat = NULL;
-    osf_ballot ballot;
+    removal found = {0};
 
     OSF_TRY(require_active(context));
-    OSF_TRY(choose_seat(context, command, &ballot, &seat));
-    if (!is_allowed(context, ballot.token, OSF_ALLOW_REMOVE_SIGNER))
-        return refuse_unallowed(context, command, ballot.token);
+    OSF_TRY(choose_removal(context, command, &found));
+
+    osf_token *token = found.ballot.token;
+    const osf_ballot_seat *seat =
+        found.seat ? found.seat : &(osf_ballot_seat){.user = found.name, .host = OSF_SEAT_REQUIRED};
+    if (!is_allowed(context, token, OSF_ALLOW_REMOVE_SIGNER))
+        return refuse_unallowed(context, command, token);
     if (!is_callers_to_remove(context, seat))
-        return osf_context_fail(context, OSF_EFORBIDDEN, "%s is %s, so %s cannot remove them", seat->user,
-                                seat->party == seat ? "a required signer" : "a signer whom somebody else added",
+        return osf_context_fail(context, OSF_EFORBIDDEN, "%s is %s, so %s cannot remove them", found.name,
+                                seat->host == OSF_SEAT_REQUIRED ? "a required signer"
+                                                                : "a signer whom somebody else added",
                                 context->caller->name);
-    strike(&ballot, seat);
-    if (ballot.result != OSF_VOTE_NONE)
-        return osf_context_fail(context, OSF_EACTION,
-                                "removing %s would decide \"%s\", which only a vote can; assign their task to another",
-                                seat->user, osf_activity_title(ballot.token->at));
-    OSF_TRY(record(context, command, &ballot, seat));
-    OSF_TRY(osf_ballot_change(context, &ballot));
-    return dissolve_if_alone(context, &ballot);
+    OSF_TRY(record(context, command, token, seat, NULL));
+    if (!found.seat)
+        return context->process->definition->language->remove_signer(context, token, found.name);
+    strike(&found.ballot, found.seat);
+    if (found.ballot.result != OSF_VOTE_NONE)
+        return osf_refuse_deciding_removal(context, token, found.name);
+    OSF_TRY(osf_ballot_change(context, &found.ballot));
+    return dissolve_if_alone(context, &found.ballot);
 }
 
 osf_status osf_workflow_remove_signer(osf_workflow *workflow, osf_task_ref task, const char *signer,
@@ -355,71 +382,4 @@ osf_status osf_workflow_remove_signer(osf_workflow *workflow, osf_task_ref task,
 
     command.signal.name = signer ? signer : "";
     return osf_command_change(workflow, &command, err);
-}
-
-static const char *state_of(const osf_ballot_seat *seat)
-{
-    static const char *const votes[] = {
-        [OSF_VOTE_YES] = "approved", [OSF_VOTE_NO] = "rejected", [OSF_VOTE_REMOVED] = "removed"};
-
-    if (seat->vote != OSF_VOTE_NONE)
-        return votes[seat->vote];
-    if (seat->is_open)
-        return "open";
-    return is_awaited(seat) ? "waiting" : "unneeded";
-}
-
-static osf_status view_ballot(osf_context *context, const osf_ballot *ballot, osf_array *views)
-{
-    osf_signing_round *view = OSF_NEW(context->arena, osf_signing_round);
-    osf_array signers = {0};
-
-    OSF_EACH (const osf_ballot_seat, seat, ballot->seats) {
-        bool is_added = seat->party != seat;
-        osf_signer *signer = OSF_NEW(context->arena, osf_signer);
-        if (!signer)
-            return OSF_ENOMEM;
-        *signer = (osf_signer){.name = seat->user,
-                               .state = state_of(seat),
-                               .task = seat->task,
-                               .place = is_added ? places[seat->place] : NULL,
-                               .added_for = is_added ? osf_ballot_seat_at(ballot, seat->host)->user : NULL,
-                               .added_by = seat->added_by};
-        OSF_TRY(osf_array_add(&signers, context->arena, signer));
-    }
-    if (!view)
-        return OSF_ENOMEM;
-    *view = (osf_signing_round){.step = osf_activity_title(ballot->token->at),
-                                .needed = ballot->needed,
-                                .yes = ballot->yes,
-                                .no = ballot->no,
-                                .is_sequential = ballot->is_sequential,
-                                .has_veto = ballot->has_veto,
-                                .signer_count = signers.count,
-                                .signers = (const osf_signer *const *)signers.items};
-    return osf_array_add(views, context->arena, view);
-}
-
-static osf_status list_ballots(osf_context *context, const osf_command *command)
-{
-    osf_array views = {0};
-
-    OSF_EACH (osf_token, token, context->process->instance.tokens) {
-        for (size_t i = 0; i < osf_ballots_at(token); i++) {
-            osf_ballot ballot;
-            OSF_TRY(osf_ballot_read(context, token, i, &ballot));
-            OSF_TRY(view_ballot(context, &ballot, &views));
-        }
-    }
-    *(osf_signing_rounds *)command->data =
-        (osf_signing_rounds){views.count, (const osf_signing_round *const *)views.items};
-    return OSF_OK;
-}
-
-osf_status osf_workflow_signers(osf_workflow *workflow, osf_id id, osf_signing_rounds **rounds, osf_error **err)
-{
-    osf_status status;
-
-    *rounds = osf_command_result(workflow, (osf_command){.run = list_ballots, .id = id}, sizeof **rounds, &status, err);
-    return status;
 }

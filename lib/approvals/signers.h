@@ -9,6 +9,9 @@ osf_status osf_may_add_signer(osf_context *context, osf_work work);
 /* Whether there is a signer whom the caller may remove. */
 osf_status osf_may_remove_signer(osf_context *context);
 
+/* Fail because removing `user` would decide the step where `token` waits. */
+osf_status osf_refuse_deciding_removal(osf_context *context, const osf_token *token, const char *user);
+
 /* Whether the action called `name` at `token` is among the caller's. A failure stays in the context. */
 bool osf_action_is_listed(osf_context *context, const osf_token *token, const char *name);
 

@@ -82,6 +82,13 @@ struct osf_language {
     /* Where doing an action is completing a task: the one that `signal` means, the caller's if possible; or NULL. */
     osf_task_record *(*task_of_action)(osf_context *context, const osf_signal *signal);
 
+    /*
+     * For a language with a countersign of its own: find the tokens that wait for `user` in one, and remove `user` from
+     * one of those. That fails rather than decide.
+     */
+    osf_status (*find_signer)(osf_context *context, const char *user, osf_array *tokens);
+    osf_status (*remove_signer)(osf_context *context, osf_token *token, const char *user);
+
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 

@@ -1,18 +1,16 @@
 /* The operations on the signers of a step. */
+#include "lib/approvals/ballot.h"
 #include "lib/operations/operation.h"
 
 #include <osflow/approval.h>
-
-static const char *const places[] = {
-    [OSF_SIGNER_BESIDE] = "beside", [OSF_SIGNER_BEFORE] = "before", [OSF_SIGNER_AFTER] = "after", NULL};
 
 static osf_status add_signer(osf_request *request, osf_error **err)
 {
     const char *wanted = osf_request_text(request, "place");
     osf_signer_place place = OSF_SIGNER_BESIDE;
 
-    for (int i = 0; wanted && places[i]; i++)
-        if (strcmp(wanted, places[i]) == 0)
+    for (int i = 0; wanted && osf_signer_places[i]; i++)
+        if (strcmp(wanted, osf_signer_places[i]) == 0)
             place = (osf_signer_place)i;
     return osf_workflow_add_signer(request->workflow, osf_request_task(request), osf_request_text(request, "signer"),
                                    place, request->inputs, err);
@@ -69,7 +67,7 @@ static const osf_parameter task = {.name = "task",
                                    .least = 1,
                                    .most = INT64_MAX};
 static const osf_parameter place = {
-    .name = "place", .summary = "when they sign; beside the caller unless given", .choices = places};
+    .name = "place", .summary = "when they sign; beside the caller unless given", .choices = osf_signer_places};
 
 const osf_operation osf_signer_operations[] = {
     {

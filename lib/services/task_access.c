@@ -143,7 +143,7 @@ bool osf_work_is_offered(osf_context *context, osf_work work)
     return work.step ? can_act_at(context, work.step) : osf_task_is_offered(context, work.task);
 }
 
-static bool is_meant(const osf_command *command, const osf_task_record *task)
+bool osf_command_means(const osf_command *command, const osf_task_record *task)
 {
     if (command->item)
         return task->id == command->item;
@@ -189,7 +189,7 @@ osf_status osf_work_choose(osf_context *context, const osf_command *command, osf
 
     for (size_t i = 0; !is_ambiguous && i < osf_work_count(context); i++) {
         OSF_TRY(osf_work_at(context, i, work));
-        if (!is_meant(command, work->task))
+        if (!osf_command_means(command, work->task))
             continue;
 
         osf_status verdict = rule && context->caller->name ? rule(context, *work) : OSF_OK;

@@ -18,6 +18,9 @@ typedef osf_status (*osf_work_rule)(osf_context *context, osf_work work);
 /* A command about `task`. Its signal's `name`, `token` and `id` are left to tell requests apart. */
 osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref task, const osf_inputs *inputs);
 
+/* Whether `task` has the id or name that such a command gives, if it gives one. */
+bool osf_command_means(const osf_command *command, const osf_task_record *task);
+
 /* The work that `command` means and `rule`, which may be NULL, allows. Its verb words the refusal. */
 osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work);
 

@@ -4,6 +4,8 @@
 
 #define FORMAT(...) osf_arena_format(test_arena(), __VA_ARGS__)
 
+static signing_language in_use;
+
 static const char *write_rules(signing_language language, const char *rules)
 {
     char *rest = FORMAT("%s", rules ? rules : "");
@@ -53,11 +55,24 @@ static const char *jpdl4(const char *review, const char *second, bool has_second
                   "<task name='second' assignee='bo'%s>" JPDL_WAYS("granted") "</task>" JPDL_RESTS "</process>",
                   review, has_second ? "second" : "granted", second);
 }
+
+#define BPMN_TASK(name, next) \
+    "<userTask id='" name "' flowable:assignee='bo'%s/><exclusiveGateway id='" name "-end' default='" name "-no'/>" \
+    "<sequenceFlow id='" name "-done' sourceRef='" name "' targetRef='" name "-end'/>" \
+    "<sequenceFlow id='" name "-no' sourceRef='" name "-end' targetRef='refused'/>" \
+    "<sequenceFlow id='" name "-yes' sourceRef='" name "-end' targetRef='" next "'>" \
+    "<conditionExpression>${ok}</conditionExpression></sequenceFlow>"
+
+static const char *bpmn(const char *review, const char *second, bool has_second)
+{
+    return FORMAT(SIGNING_BPMN(BPMN_TASK("review", "%s") BPMN_TASK("second", "granted") "<receiveTask id='granted'/><receiveTask id='refused'/>"),
+                  FORMAT("%s osflow:approve-if='${ok}'", review), has_second ? "second" : "granted", second);
+}
 /* clang-format on */
 
 const char *signing_source(signing_language language, const char *of_review, const char *of_second)
 {
-    static const char *(*const writers[])(const char *, const char *, bool) = {osworkflow, jpdl3, jpdl4};
+    static const char *(*const writers[])(const char *, const char *, bool) = {osworkflow, jpdl3, jpdl4, bpmn};
 
     return writers[language](write_rules(language, of_review), write_rules(language, of_second), of_second != NULL);
 }
@@ -65,6 +80,7 @@ const char *signing_source(signing_language language, const char *of_review, con
 osf_status signing_try_start(signing_language language, const char *of_review, const char *of_second, const char *list,
                              osf_id *id, osf_error **err)
 {
+    in_use = language;
     define(signing_source(language, of_review, of_second));
     OSF_TRY(osf_workflow_initialize(as("ann"), "w", OSF_NO_ID, with(FORMAT("{'list':%s}", list)), id, err));
     return language == IN_JPDL3 ? osf_workflow_signal(as("ann"), *id, NULL, NULL, NULL, NULL, err) : OSF_OK;
@@ -82,6 +98,11 @@ osf_status signing_vote(osf_id id, const char *caller, bool approves, bool compl
 {
     const char *action = approves ? "approve" : "reject";
 
+    if (in_use == IN_BPMN) {
+        const osf_inputs *answer = with(approves ? "{'ok':true}" : "{'ok':false}");
+        return completes ? osf_workflow_complete_named_task(as(caller), id, "review", NULL, answer, err)
+                         : osf_workflow_do_named_action(as(caller), id, "review", answer, err);
+    }
     return completes ? osf_workflow_complete_named_task(as(caller), id, "review", action, NULL, err)
                      : osf_workflow_do_named_action(as(caller), id, action, NULL, err);
 }
