@@ -188,7 +188,7 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     osf_map listed = {.arena = context->arena};
 
     OSF_EACH (const osf_task_record, task, context->process->instance.tasks)
-        if (osf_task_may_complete(context, task))
+        if (osf_task_may_complete(context, task) && (context->caller->name || !(task->flags & OSF_TASK_SEAT)))
             OSF_TRY(list_once(context, osf_token_find(context, task->token), &listed, actions));
     OSF_EACH (const osf_token, token, context->process->instance.tokens)
         if (!context->caller->name && takes_signals(token))

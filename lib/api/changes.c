@@ -107,7 +107,7 @@ static osf_status before_acting(osf_context *context, int64_t *last_key)
 
 static osf_status after_acting(osf_context *context, int64_t last_key)
 {
-    return context->process->definition->has_skips ? osf_schedule_skips(context, last_key) : OSF_OK;
+    return context->process->definition->has_skips ? osf_skip_repeated(context, last_key) : OSF_OK;
 }
 
 static osf_status act_on_task(osf_context *context, const osf_signal *signal)

@@ -4,6 +4,7 @@
 #include "lib/approvals/signers.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/process.h"
 #include "lib/kernel/tokens.h"
 
 /* One command's skips. No step is passed twice, which bounds them. */
@@ -76,8 +77,6 @@ static bool can_skip(osf_context *context, const skipping *self, const osf_token
     return !needs_inputs(context, token, task, approve) && (!*approve || osf_action_is_listed(context, token, approve));
 }
 
-static osf_status skip_next(osf_context *context, osf_token *unused, const void *data);
-
 static osf_status skip(osf_context *context, skipping *self, const osf_token *token, osf_task_record *task)
 {
     const char *approve = osf_verdicts_at(context, token->at).approve;
@@ -93,52 +92,50 @@ static osf_status skip(osf_context *context, skipping *self, const osf_token *to
                                                          .data = osf_map_value(details)}));
     OSF_TRY(osf_map_put(&self->passed, token->activity, osf_null()));
     context->comment = "Skipped: the same person has just approved";
-    OSF_TRY(osf_ballot_complete(context, task, *approve ? approve : NULL));
-    return osf_schedule(context, skip_next, NULL, self);
+    return osf_ballot_complete(context, task, *approve ? approve : NULL);
 }
 
-static osf_status choose(osf_context *context, osf_token *unused, const void *data)
+/* Let all that is under way come to rest. */
+static osf_status settle(osf_context *context)
 {
-    skipping *self = (skipping *)data;
+    OSF_TRY(osf_agenda_drain(context));
+    OSF_TRY(osf_ballots_open_all(context));
+    osf_context_switch(context, context->processes.items[0]);
+    context->agenda.last_added = NULL;
+    return OSF_OK;
+}
 
-    for (size_t i = 0; i < osf_work_count(context); i++) {
+static osf_status skip_one(osf_context *context, skipping *self, bool *has_skipped)
+{
+    *has_skipped = false;
+    for (size_t i = 0; osf_context_entry(context)->state == OSF_ACTIVATED && i < osf_work_count(context); i++) {
         osf_work work;
         OSF_TRY(osf_work_at(context, i, &work));
 
         const osf_token *token = osf_token_find(context, work.task->token);
-        if (can_skip(context, self, token, work.task))
-            return skip(context, self, token, work.task);
+        if (can_skip(context, self, token, work.task)) {
+            *has_skipped = true;
+            OSF_TRY(skip(context, self, token, work.task));
+            return settle(context);
+        }
     }
-    return OSF_OK;
+    return context->status;
 }
 
-static osf_status skip_next(osf_context *context, osf_token *unused, const void *data)
+osf_status osf_skip_repeated(osf_context *context, int64_t last_key_before)
 {
-    if (osf_context_entry(context)->state != OSF_ACTIVATED)
+    skipping self = {.last_key = last_key_before, .passed.arena = context->arena};
+
+    if (!context->caller->name)
         return OSF_OK;
-    OSF_TRY(osf_ballots_open(context));
-    return osf_schedule(context, choose, NULL, data);
-}
-
-static osf_status begin(osf_context *context, osf_token *unused, const void *data)
-{
-    skipping *self = (skipping *)data;
-
-    OSF_TRY(find_approval(context, &self->last));
-    if (!self->last)
+    OSF_TRY(settle(context));
+    OSF_TRY(find_approval(context, &self.last));
+    if (!self.last)
         return OSF_OK;
     context->inputs = NULL;
     context->transients = (osf_transients){0};
-    OSF_TRY(osf_map_put(&self->passed, self->last->key, osf_null()));
-    return skip_next(context, NULL, self);
-}
-
-osf_status osf_schedule_skips(osf_context *context, int64_t last_key_before)
-{
-    skipping *self = OSF_NEW(context->arena, skipping);
-
-    if (!self)
-        return OSF_ENOMEM;
-    *self = (skipping){.last_key = last_key_before, .passed.arena = context->arena};
-    return context->caller->name ? osf_schedule(context, begin, NULL, self) : OSF_OK;
+    OSF_TRY(osf_map_put(&self.passed, self.last->key, osf_null()));
+    for (bool has_skipped = true; has_skipped;)
+        OSF_TRY(skip_one(context, &self, &has_skipped));
+    return OSF_OK;
 }

@@ -15,7 +15,7 @@ osf_status osf_refuse_deciding_removal(osf_context *context, const osf_token *to
 /* Whether the action called `name` at `token` is among the caller's. A failure stays in the context. */
 bool osf_action_is_listed(osf_context *context, const osf_token *token, const char *name);
 
-/* After the caller's action has run: approve for them what now waits for them, where the definition asks for that. */
-osf_status osf_schedule_skips(osf_context *context, int64_t last_key_before);
+/* Run the caller's action to its end. Then approve for them what waits for them, where the definition asks for that. */
+osf_status osf_skip_repeated(osf_context *context, int64_t last_key_before);
 
 #endif

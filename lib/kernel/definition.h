@@ -102,6 +102,8 @@ osf_status osf_definition_add(osf_definition *definition, osf_activity *activity
 /* What messages call it. */
 static inline const char *osf_activity_title(const osf_activity *activity)
 {
+    if (activity->title)
+        return activity->title;
     return activity->name ? activity->name : activity->key;
 }
 

@@ -120,6 +120,26 @@ static void the_readme_and_the_example_work_with_the_installed_files(void **stat
     assert_contains(result.err, "days: must be a number");
 }
 
+static void the_walkthrough_works_as_it_is_written(void **state)
+{
+    const char *output = shell_output("sed -n '/^```sh$/,/^```$/p' \"$OSFLOW_SOURCE_DIR/docs/walkthrough.md\" |\n"
+                                      "grep -v '```' | samples=$OSFLOW_SOURCE_DIR/etc sh -e");
+
+    assert_contains(output, "Expert review  bo      approved");
+    assert_contains(output, "Instance 2 of expense is completed");
+    assert_contains(output, " remind ");
+    assert_contains(shell_output("osflow history 1 --limit 1"), "Granted");
+    assert_contains(shell_output("osflow show 1 --json"), "\"approvers\":[\"gus\",\"hal\"],\"rejecters\":[\"fay\"]");
+    assert_contains(shell_output("osflow show 2 --json"), "\"amount\":240");
+
+    shell_output("osflow start purchase item=Pen amount=2 --as ann");
+    shell_run(1, "osflow do 3 approve reviewers=cy --as cy");
+    shell_run(1, "osflow do 3 approve reviewers=ann,cy --as bo");
+    assert_contains(shell_output("osflow do 3 approve reviewers=cy,di --as bo; osflow do 3 reject --as di\n"
+                                 "osflow history 3 --limit 1"),
+                    "Rejected");
+}
+
 static void bootstrap_says_what_it_installs_and_lists_it_if_that_fails(void **state)
 {
     shell_result result = shell_run(1, "printf '#!/bin/sh\\necho \"$*\" >>asked; false' >apt-get; chmod +x apt-get\n"
@@ -146,6 +166,7 @@ int main(void)
                                shell_start_with_sample),
         cmocka_unit_test_setup(the_sample_log4crc_sends_the_log_to_the_standard_error, shell_start_with_sample),
         cmocka_unit_test_setup(the_readme_and_the_example_work_with_the_installed_files, shell_start_empty),
+        cmocka_unit_test_setup(the_walkthrough_works_as_it_is_written, shell_start_empty),
         cmocka_unit_test_setup(bootstrap_says_what_it_installs_and_lists_it_if_that_fails, shell_start_empty),
     };
 
