@@ -180,32 +180,42 @@ typedef struct turn {
     int64_t index; /* -1 for neither */
 } turn;
 
-static osf_status find_turn(osf_context *context, osf_token *whole, const char *user, turn *found)
+/* *index is -1 unless `user` is an item of a sequence that is still to come. `whole` is in scope. */
+static osf_status find_later_turn(osf_context *context, const osf_token *whole, const char *user, int64_t *index)
 {
     const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
     const osf_list *items = NULL;
 
-    context->token = whole;
+    *index = -1;
+    if (!loop || !loop->is_sequential || !loop->collection || !loop->element)
+        return OSF_OK;
+    OSF_TRY(find_items(context, loop, &items));
 
-    int64_t completed = count_of(context, COMPLETED);
+    int64_t total = count_of(context, TOTAL);
+    for (int64_t before = count_of(context, COMPLETED) + 1; *index < 0 && before < total; before++) {
+        size_t at = (size_t)index_after(whole, before);
+        const char *name = osf_value_text(osf_list_get(items, at));
+        if (at >= osf_list_count(items))
+            break;
+        if (name && osf_text_equal(name, user))
+            *index = (int64_t)at;
+    }
+    return OSF_OK;
+}
+
+static osf_status find_turn(osf_context *context, osf_token *whole, const char *user, turn *found)
+{
+    context->token = whole;
+    found->index = index_after(whole, count_of(context, COMPLETED));
     OSF_EACH (const osf_task_record, task, context->process->instance.tasks) {
         const char *decider = task->delegator ? task->delegator : task->assignee;
-        *found = (turn){osf_token_find(context, task->token), index_after(whole, completed)};
+        found->copy = osf_token_find(context, task->token);
         if (found->copy && found->copy->parent == whole->id && !(task->flags & OSF_TASK_SEAT) && decider &&
             osf_text_equal(decider, user))
             return OSF_OK;
     }
-    *found = (turn){NULL, -1};
-    if (loop->is_sequential && loop->collection && loop->element)
-        OSF_TRY(find_items(context, loop, &items));
-
-    int64_t total = count_of(context, TOTAL);
-    for (int64_t before = completed + 1; before < total && before < (int64_t)osf_list_count(items); before++) {
-        const char *name = osf_value_text(osf_list_get(items, (size_t)index_after(whole, before)));
-        if (found->index < 0 && name && osf_text_equal(name, user))
-            found->index = index_after(whole, before);
-    }
-    return OSF_OK;
+    found->copy = NULL;
+    return find_later_turn(context, whole, user, &found->index);
 }
 
 osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *tokens)
@@ -263,17 +273,11 @@ osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char
 
 bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user)
 {
-    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
     osf_token *in_scope = context->token;
-    const osf_list *items = NULL;
-    bool is_listed = false;
+    int64_t index;
 
-    if (!loop || !loop->is_sequential || !loop->collection || !loop->element)
-        return false;
     context->token = whole;
-    osf_context_note(context, find_items(context, loop, &items));
-    for (size_t i = (size_t)count_of(context, COMPLETED) + 1; i < osf_list_count(items); i++)
-        is_listed |= items->items[i].type == OSF_TEXT && osf_text_equal(items->items[i].as.text.data, user);
+    osf_context_note(context, find_later_turn(context, whole, user, &index));
     context->token = in_scope;
-    return is_listed;
+    return index >= 0;
 }

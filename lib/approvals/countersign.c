@@ -20,7 +20,7 @@ static osf_status add_name(osf_context *context, const osf_formula *formula, osf
 
     if (!name)
         return OSF_ENOMEM;
-    if (!*name || (item.type == OSF_TEXT && strlen(text) != item.as.text.size))
+    if (!*name || (text && item.type == OSF_TEXT && strlen(text) != item.as.text.size))
         return osf_context_fail_at(context, OSF_EHANDLER, formula->line,
                                    "signer %u of \"%s\" is %s; the step cannot begin without", names->count + 1,
                                    osf_activity_title(context->token->at),
