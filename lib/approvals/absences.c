@@ -74,7 +74,10 @@ static osf_status check_name(const char *subject, const char *name, osf_error **
     osf_status status;
     const char *flaw = osf_name_flaw(name, &status);
 
-    return flaw ? osf_fail(err, status, "the name of %s %s", subject, flaw) : OSF_OK;
+    if (name && !flaw)
+        return OSF_OK;
+    osf_fail(err, status, "the name of %s %s", subject, flaw);
+    return status == OSF_ELIMIT ? OSF_ELIMIT : OSF_EARGUMENT;
 }
 
 static osf_status prepare(request *asked, const osf_workflow *workflow, const osf_inputs *inputs, osf_error **err)
@@ -88,8 +91,10 @@ static osf_status prepare(request *asked, const osf_workflow *workflow, const os
     period->caller = workflow->caller.name;
     period->comment = inputs ? inputs->comment : NULL;
     period->user = period->user ? period->user : period->caller;
-    if (!period->user)
-        return osf_fail(err, OSF_EARGUMENT, "say which user is absent");
+    if (!period->user) {
+        osf_fail(err, OSF_EARGUMENT, "say which user is absent");
+        return OSF_EARGUMENT;
+    }
     if (period->caller && !workflow->caller.is_administrator && !osf_text_equal(period->caller, period->user))
         return osf_fail(err, OSF_EFORBIDDEN, "%s can deal only with their own substitutes", period->caller);
     return check_name("the user", period->user, err);

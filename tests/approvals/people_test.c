@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-enum { HOUR = 3600000, DAY = 24 * HOUR };
+#define HOUR INT64_C(3600000)
+#define DAY (24 * HOUR)
+
 enum { OSWORKFLOW, JPDL_3, JPDL_4, BPMN, LANGUAGES };
 
 #define NO_RULES ((const char *const[]){NULL})
@@ -537,9 +539,9 @@ typedef struct model {
     int substitutes[PEOPLE];
 } model;
 
-static int pick(model *self, int count)
+static int pick(model *self, unsigned count)
 {
-    return rand_r(&self->seed) / 8 % count;
+    return (int)((unsigned)rand_r(&self->seed) / 8 % count);
 }
 
 static bool acts_as(const model *self, int caller, int user)
