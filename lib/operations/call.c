@@ -104,8 +104,6 @@ static osf_status check_person(const osf_operation *operation, const osf_princip
     static const osf_parameter *const vouched[] = {&osf_as_parameter, &osf_groups_parameter,
                                                    &osf_business_key_parameter};
 
-    if (!operation || !person || !person->name || !osf_principal_role_name(person->role))
-        return osf_fail(err, OSF_EARGUMENT, "this needs an operation, and a principal with a name and a role");
     if (operation->access == OSF_ACCESS_ADMINISTRATOR && person->role != OSF_AS_ADMINISTRATOR)
         return osf_fail(err, OSF_EFORBIDDEN, "%s is for administrators", operation->name);
     /* Messages find an instance by its business key, so that of a new one is not a person's to choose. */
@@ -142,6 +140,8 @@ osf_status osf_operation_run_as(const osf_operation *operation, osf_configuratio
         return run(operation, configuration, NULL, members, arena, reply, err);
     *reply = NULL;
     osf_error_begin(err);
+    if (!operation || !principal || !principal->name || !osf_principal_role_name(principal->role))
+        return osf_fail(err, OSF_EARGUMENT, "this needs an operation, and a principal with a name and a role");
     OSF_TRY(check_person(operation, principal, members, err));
 
     osf_status status = run(operation, configuration, principal, members, arena, reply, err);

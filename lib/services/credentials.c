@@ -34,7 +34,7 @@ static osf_status prepare(request *asked, osf_error **err)
     const osf_credential *wanted = &asked->wanted;
 
     OSF_TRY(check_part("kind", wanted->kind, err));
-    if (strchr(wanted->kind, ':'))
+    if (!wanted->kind || strchr(wanted->kind, ':'))
         return osf_fail(err, OSF_EARGUMENT, "the kind of a credential must not have a colon");
     if (!(asked->name = osf_arena_format(asked->arena, "%s:%s", wanted->kind, wanted->key ? wanted->key : "")))
         return OSF_ENOMEM;
