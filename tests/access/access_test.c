@@ -85,7 +85,7 @@ static void every_operation_keeps_to_its_access(void **state)
         if (operation->access == OSF_ACCESS_ADMINISTRATOR)
             assert_may_not("ann", name, members_for(operation, ""), OSF_EFORBIDDEN, "is for administrators");
         if (operation->access == OSF_ACCESS_PARTICIPANT && operation->changes &&
-            osf_operation_parameter(operation, "inputs") && !is_among(name, " do complete "))
+            osf_operation_parameter(operation, "inputs") && !is_among(name, " do complete resubmit "))
             assert_may_not("ann", name, members_for(operation, "'inputs':{'approved':true}"), OSF_EINPUT, "approved");
         if (osf_operation_parameter(operation, "as")) {
             assert_may_not("!root", name, members_for(operation, "'as':'bo'"), OSF_EFORBIDDEN, "only an application");
