@@ -126,13 +126,9 @@ osf_status bpmn_terminate(osf_context *context, osf_token *token, const bpmn_eve
         return terminate_all(context, token->activity);
     if (!holder)
         return terminate_instance(context, token->activity);
-    for (osf_token *at = holder; at && event->ends_loop; at = osf_token_parent(context, at)) {
-        if (at->flags & BPMN_COPY) {
-            osf_token *whole = bpmn_host_of(context, at);
-            OSF_TRY(bpmn_discard_children(context, whole->id));
-            return bpmn_leave(context, whole);
-        }
-    }
+    for (osf_token *at = holder; at && event->ends_loop; at = osf_token_parent(context, at))
+        if (at->flags & BPMN_COPY)
+            return bpmn_finish_loop(context, bpmn_host_of(context, at));
     OSF_TRY(bpmn_discard_children(context, holder->id));
     return bpmn_finish(context, holder);
 }

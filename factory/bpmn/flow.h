@@ -95,6 +95,9 @@ bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user);
 osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *tokens);
 osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char *user);
 
+/* End the copies that are left, and leave. */
+osf_status bpmn_finish_loop(osf_context *context, osf_token *whole);
+
 /* events.c */
 
 /* Wait for the event, if it is a timer, message or signal, for as long as `token` (or the instance) lasts. */

@@ -60,7 +60,8 @@ static osf_status merge(osf_context *context, osf_token *token)
             OSF_TRY(osf_array_add(&others, context->arena, other));
     if (others.count > 0)
         OSF_TRY(osf_tokens_discard(context, others));
-    token->flags &= ~(int64_t)OSF_TOKEN_JOINED;
+    token->flags &= ~(int64_t)(BPMN_ABSENT | OSF_TOKEN_JOINED);
+    OSF_TRY(bpmn_recheck_gateways(context));
     return bpmn_finish(context, token);
 }
 
@@ -144,7 +145,7 @@ static osf_status join_some(osf_context *context, osf_token *token)
 
 const bpmn_kind bpmn_inclusive_gateway = {{.kind = "inclusiveGateway", .execute = bpmn_enter}, join_some};
 
-/* One at a time: the token that goes on asks for the next check. */
+/* One at a time, since the token that goes on may come to another. */
 static osf_status check_gateways(osf_context *context, osf_token *unused, const void *data)
 {
     context->process->language_state = NULL;
@@ -161,7 +162,7 @@ osf_status bpmn_recheck_gateways(osf_context *context)
     if (!bpmn_process_of(context)->has_inclusive_gateway || context->process->language_state)
         return OSF_OK;
     context->process->language_state = context->process;
-    return osf_defer(context, check_gateways, NULL, NULL);
+    return osf_schedule_at_rest(context, check_gateways, NULL, NULL);
 }
 
 const osf_activity *bpmn_event_gateway_before(const osf_activity *activity)

@@ -62,7 +62,7 @@ static osf_status can_start(osf_context *context, const osf_signal *signal, bool
     return entry && !is_for_applications(context, entry) ? may_start(context, allowed) : OSF_OK;
 }
 
-/* No input can stand in for the person who starts an instance. */
+/* No input can stand in for the person who starts an instance. A called one has no such person. */
 static osf_status set_first_variables(osf_context *context, const bpmn_process *process)
 {
     const char *caller = context->caller->name;
@@ -70,8 +70,8 @@ static osf_status set_first_variables(osf_context *context, const bpmn_process *
     if (process->scope.variables.count > 0)
         OSF_TRY(bpmn_assign(context, process->scope.variables, NULL));
     OSF_TRY(osf_variables_write(context, context->inputs));
-    if (!process->initiator ||
-        ((!caller || osf_context_entry(context)->parent) && osf_context_has_variable(context, process->initiator)))
+    if (!process->initiator || osf_context_entry(context)->parent ||
+        (!caller && osf_context_has_variable(context, process->initiator)))
         return OSF_OK;
     return osf_context_set_variable(context, process->initiator, osf_text(caller));
 }

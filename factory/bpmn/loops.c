@@ -116,6 +116,14 @@ osf_status bpmn_start_loop(osf_context *context, osf_token *token)
     return bpmn_await_all(context, token, node->boundaries);
 }
 
+osf_status bpmn_finish_loop(osf_context *context, osf_token *whole)
+{
+    context->token = whole;
+    OSF_TRY(bpmn_notify(context, bpmn_node_of(whole->at)->listeners, "end"));
+    OSF_TRY(bpmn_discard_children(context, whole->id));
+    return bpmn_leave(context, whole);
+}
+
 /* A handler may have put anything there. */
 static int64_t count_of(osf_context *context, const char *name)
 {
@@ -167,10 +175,8 @@ osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
         OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - completed)));
     if (loop->completion)
         OSF_TRY(bpmn_test(context, loop->completion, &is_enough));
-    if (is_enough || completed >= total) {
-        OSF_TRY(bpmn_discard_children(context, whole->id));
-        return bpmn_leave(context, whole);
-    }
+    if (is_enough || completed >= total)
+        return bpmn_finish_loop(context, whole);
     return loop->is_sequential ? go_on_in_sequence(context, whole, completed) : OSF_OK;
 }
 

@@ -106,7 +106,9 @@ osf_status osf_figure_name_edge(osf_figure *figure, osf_figure_edge *edge, const
 
 static osf_status name_edge(osf_figure *figure, osf_figure_edge *edge, const osf_transition *transition)
 {
-    const char *name = transition->name && *transition->name ? transition->name : transition->key;
+    /* An action's number tells a reader something; the id that a modeler gave a flow does not. */
+    bool is_numbered = !transition->from || transition->from->number != OSF_NO_ID;
+    const char *name = transition->name && *transition->name ? transition->name : is_numbered ? transition->key : NULL;
 
     if (!name)
         return OSF_OK;

@@ -41,6 +41,11 @@ osf_status osf_defer(osf_context *context, osf_operation_fn run, osf_token *toke
     return OSF_OK;
 }
 
+osf_status osf_schedule_at_rest(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
+{
+    return insert(context, &context->agenda.at_rest, run, token, data) ? OSF_OK : OSF_ENOMEM;
+}
+
 static osf_status arrive(osf_context *context, osf_token *token, const void *data)
 {
     const osf_transition *transition = data;
@@ -63,12 +68,21 @@ osf_status osf_schedule_signal(osf_context *context, osf_token *token, const osf
     return osf_schedule(context, resume, token, signal);
 }
 
+/* The list to take from next, or NULL. Nested operations leave those that wait for their turn to the outermost. */
+static inline osf_operation **next_list(osf_agenda *agenda)
+{
+    if (agenda->first)
+        return &agenda->first;
+    if (agenda->nested > 0)
+        return NULL;
+    return agenda->first_deferred ? &agenda->first_deferred : agenda->at_rest ? &agenda->at_rest : NULL;
+}
+
 osf_status osf_agenda_drain(osf_context *context)
 {
     osf_agenda *agenda = &context->agenda;
 
-    while (agenda->first || (agenda->first_deferred && agenda->nested == 0)) {
-        osf_operation **head = agenda->first ? &agenda->first : &agenda->first_deferred;
+    for (osf_operation **head; (head = next_list(agenda));) {
         osf_operation *operation = *head;
         if (++agenda->done > OSF_OPERATIONS_MAX)
             return osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d operations",

@@ -20,6 +20,9 @@ osf_status osf_schedule(osf_context *context, osf_operation_fn run, osf_token *t
 /* The same, but after all that is scheduled or deferred so far: for branches that take turns. */
 osf_status osf_defer(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
 
+/* The same, but only once nothing else is left to do. Of several, the newest runs first. */
+osf_status osf_schedule_at_rest(osf_context *context, osf_operation_fn run, osf_token *token, const void *data);
+
 /* As the last thing that an operation does, and never in a cycle: the same, but at once if it has scheduled nothing. */
 static inline osf_status osf_continue(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
 {

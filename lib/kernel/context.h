@@ -51,6 +51,7 @@ typedef struct osf_agenda {
     struct osf_operation *first;
     struct osf_operation *last_added; /* by the running one */
     struct osf_operation *first_deferred, *last_deferred;
+    struct osf_operation *at_rest;
     struct osf_operation *spare;
     size_t done;
     int64_t script_steps; /* that the command's scripts have taken together */

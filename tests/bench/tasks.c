@@ -1,5 +1,5 @@
 /*
- * The leave workload in jPDL 4, with tasks, on each store; then a countersign by many: tasks [SECONDS [STORE]]
+ * The leave workload in jPDL 4 and BPMN, with tasks, on each store; then a countersign by many: tasks [SECONDS [STORE]]
  */
 #include "tests/bench/bench.h"
 
@@ -16,6 +16,24 @@ static const char leave[] = "<process name='leave' xmlns='http://jbpm.org/4.4/jp
                             "<transition to='granted'/></decision>"
                             "<task name='confirm' candidate-groups='hr'><transition to='granted'/></task>"
                             "<end name='granted'/><end-cancel name='rejected'/></process>";
+
+static const char leave_in_bpmn[] =
+    "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL' xmlns:f='http://flowable.org/bpmn'>"
+    "<process id='leave'><startEvent id='start'/><userTask id='approve' f:assignee='${manager}'/>"
+    "<exclusiveGateway id='length' default='short'/><userTask id='confirm' f:assignee='cy'/><endEvent id='granted'/>"
+    "<sequenceFlow id='apply' sourceRef='start' targetRef='approve'/>"
+    "<sequenceFlow id='accept' sourceRef='approve' targetRef='length'/>"
+    "<sequenceFlow id='long' sourceRef='length' targetRef='confirm'>"
+    "<conditionExpression>${days gt 3}</conditionExpression></sequenceFlow>"
+    "<sequenceFlow id='short' sourceRef='length' targetRef='granted'/>"
+    "<sequenceFlow id='confirmed' sourceRef='confirm' targetRef='granted'/></process></definitions>";
+
+typedef struct leave_form {
+    const char *language;
+    const char *source;
+    const char *outcome; /* of the approval */
+    osf_configuration *configuration;
+} leave_form;
 
 static const char countersign[] = "<process name='countersign'><start><transition to='each'/></start>"
                                   "<foreach name='each' var='signer' in='#{signers}'><transition to='sign'/></foreach>"
@@ -58,8 +76,10 @@ static void check_completed(osf_configuration *configuration, osf_id id)
     osf_workflow_free(workflow);
 }
 
-static void request_leave(bench_caller *caller, void *configuration, uint64_t number)
+static void request_leave(bench_caller *caller, void *data, uint64_t number)
 {
+    const leave_form *form = data;
+    osf_configuration *configuration = form->configuration;
     osf_inputs *inputs = osf_inputs_new();
 
     osf_inputs_set(inputs, "days", osf_int(number % 2 ? 5 : 2));
@@ -68,7 +88,7 @@ static void request_leave(bench_caller *caller, void *configuration, uint64_t nu
 
     osf_id id = initialize(configuration, "leave", inputs);
     bench_lap(caller);
-    complete(configuration, "bo", NULL, id, "approve", "accept");
+    complete(configuration, "bo", NULL, id, "approve", form->outcome);
     bench_lap(caller);
     if (number % 2) {
         complete(configuration, "cy", "hr", id, "confirm", NULL);
@@ -78,18 +98,19 @@ static void request_leave(bench_caller *caller, void *configuration, uint64_t nu
         check_completed(configuration, id);
 }
 
-static void run_leave(const char *store, int threads, double seconds)
+static void run_leave(leave_form form, const char *store, int threads, double seconds)
 {
     bench_run run = {.work = request_leave,
-                     .data = bench_configuration(store),
+                     .data = &form,
                      .threads = threads,
                      .seconds = seconds,
                      .times_laps = strcmp(store, "memory") != 0};
 
-    bench_define(run.data, "leave", leave);
+    form.configuration = bench_configuration(store);
+    bench_define(form.configuration, "leave", form.source);
     bench_measure(&run);
-    osf_configuration_free(run.data);
-    printf("jPDL 4 %-6s %2d callers %10.0f instances/s", store, threads, run.rate);
+    osf_configuration_free(form.configuration);
+    printf("%-6s %-6s %2d callers %10.0f instances/s", form.language, store, threads, run.rate);
     if (run.times_laps)
         printf(", command median %.2f ms, p99 %.2f ms", run.median_ms, run.p99_ms);
     putchar('\n');
@@ -126,11 +147,12 @@ int main(int count, char **arguments)
         const char *store;
         int threads;
     } lines[] = {{"memory", 1}, {"sqlite", 1}, {"sqlite", 16}, {"mysql", 1}, {"mysql", 16}};
+    static const leave_form forms[] = {{"jPDL 4", leave, "accept", NULL}, {"BPMN", leave_in_bpmn, NULL, NULL}};
     double seconds = count > 1 ? strtod(arguments[1], NULL) : 4;
 
     for (size_t i = 0; i < OSF_COUNT(lines); i++)
-        if (count < 3 || strcmp(arguments[2], lines[i].store) == 0)
-            run_leave(lines[i].store, lines[i].threads, seconds);
+        for (size_t j = 0; j < OSF_COUNT(forms) && (count < 3 || strcmp(arguments[2], lines[i].store) == 0); j++)
+            run_leave(forms[j], lines[i].store, lines[i].threads, seconds);
     for (int signers = 250; signers <= 1000; signers *= 2)
         run_countersign(signers);
     return 0;
