@@ -106,6 +106,10 @@ check_PROGRAMS += tests/jpdl4/flow_test
 tests_jpdl4_flow_test_SOURCES = tests/jpdl4/flow_test.c $(jpdl4_fixture)
 check_PROGRAMS += tests/jpdl4/work_test
 tests_jpdl4_work_test_SOURCES = tests/jpdl4/work_test.c $(jpdl4_fixture)
+check_PROGRAMS += tests/bpmn/flow_test
+tests_bpmn_flow_test_SOURCES = tests/bpmn/flow_test.c tests/bpmn/fixture.h $(jpdl4_fixture)
+check_PROGRAMS += tests/bpmn/work_test
+tests_bpmn_work_test_SOURCES = tests/bpmn/work_test.c tests/bpmn/fixture.h $(jpdl4_fixture)
 check_PROGRAMS += tests/jobs/calendar_test
 check_PROGRAMS += tests/jobs/jobs_test
 if HAVE_CURL
