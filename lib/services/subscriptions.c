@@ -3,6 +3,7 @@
 #include "lib/basics/error.h"
 #include "lib/configuration/catalog.h"
 #include "lib/configuration/configuration.h"
+#include "lib/kernel/agenda.h"
 #include "lib/kernel/family.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
@@ -169,16 +170,33 @@ osf_status osf_signal_throw(osf_context *context, const char *name, const osf_ma
 }
 
 /* A command needs an instance of its own: the first listener, or else the first that it starts. */
-static osf_status broadcast_to_group(osf_context *context, const osf_command *command)
+static osf_status tell_group(osf_context *context, const osf_command *command)
 {
     osf_process *own = context->process;
 
     OSF_TRY(deliver(context, command->argument, context->inputs));
-    if (!command->workflow)
-        return OSF_OK;
-    osf_context_switch(context, own);
-    own->is_spawned = true;
-    return osf_process_start(context, &command->signal);
+    if (command->workflow) {
+        osf_context_switch(context, own);
+        own->is_spawned = true;
+        OSF_TRY(osf_process_start(context, &command->signal));
+    }
+    return osf_agenda_drain(context);
+}
+
+/* The caller named no instance, so a failure says which one stands in the way. */
+static osf_status broadcast_to_group(osf_context *context, const osf_command *command)
+{
+    const char *cause;
+
+    if (osf_context_note(context, tell_group(context, command)) != OSF_EHANDLER || !context->error ||
+        !context->process->change.old_image.data ||
+        osf_arena_keep(context->arena, osf_error_message(context->error), &cause) != OSF_OK)
+        return context->status;
+    osf_error_free(context->error);
+    context->error = NULL;
+    context->status = OSF_OK;
+    return osf_context_fail(context, OSF_EHANDLER, "instance %" PRId64 " cannot take the signal: %s",
+                            osf_context_entry(context)->id, cause);
 }
 
 static osf_array skip(osf_array array, uint32_t count)

@@ -41,7 +41,7 @@
 #define CLOCK(kind, time) "<timerEventDefinition><time" kind ">" time "</time" kind "></timerEventDefinition>"
 
 /* These add to the variable "trace". */
-#define MARK(id) ELEMENT("serviceTask", id, "f:expression='${trace}" id " ' f:resultVariable='trace'", "")
+#define MARK(id) ELEMENT("serviceTask", id, "f:expression='${trace}" id ",' f:resultVariable='trace'", "")
 #define HEAR(kind, event, word) \
     "<f:" kind "Listener event='" event "' expression=\"${execution.setVariable('trace', trace.concat('" word " '))}\"/>"
 /* clang-format on */

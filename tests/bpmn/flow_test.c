@@ -30,7 +30,7 @@ static void branches_take_turns_and_join(void **state)
                            FLOW("a", "x1") FLOW("x1", "x2") FLOW("x2", "join") WHEN("a", "y1", "${false}")
                            FLOW("y1", "join") FLOW("join", "rest")), NULL);
 
-    assert_string_equal(text_of(id, "trace"), "x1 y1 x2 ");
+    assert_string_equal(text_of(id, "trace"), "x1,y1,x2,");
     assert_at(id, "rest / rest:- /");
     finish(id, NULL, "rest", NULL);
     assert_at(id, "done");
@@ -118,7 +118,7 @@ static void a_cycle_keeps_its_rhythm_and_its_count(void **state)
     assert_int_equal(first_due(id), began + 4 * HOUR);
     fire(id);
     assert_at(id, "a / a:- /");
-    assert_string_equal(text_of(id, "trace"), "m m ");
+    assert_string_equal(text_of(id, "trace"), "m,m,");
 }
 
 static void a_timer_takes_dates_durations_and_cron(void **state)
@@ -170,7 +170,7 @@ static void an_error_goes_to_the_nearest_catcher_but_never_back_to_its_thrower(v
                            FLOW("named", "rest")), NULL);
 
     assert_at(id, "rest / rest:- /");
-    assert_string_equal(text_of(id, "trace"), "m ");
+    assert_string_equal(text_of(id, "trace"), "m,");
     assert_string_equal(text_of(id, "code"), "E");
     assert_fails(try_begin(BPMN(END("a", EVENT("error", "E"))), NULL, &id, &err), OSF_EHANDLER, "nothing catches the error \"E\"");
 }
@@ -229,7 +229,7 @@ static void a_broadcast_wakes_all_listeners_or_none(void **state)
 
     assert_ok(osf_workflow_set_state(as(NULL), asleep, OSF_SUSPENDED, NULL, &err));
     assert_ok(osf_workflow_broadcast(as(NULL), "other", NULL, &err));
-    assert_fails(osf_workflow_broadcast(as(NULL), "go", NULL, &err), OSF_EHANDLER, "ok");
+    assert_fails(osf_workflow_broadcast(as(NULL), "go", NULL, &err), OSF_EHANDLER, "instance 2 cannot take the signal");
     assert_at(first, "a / /");
     assert_ok(osf_workflow_broadcast(as(NULL), "go", with("{'ok':true}"), &err));
     assert_at(first, "rest / rest:- /");

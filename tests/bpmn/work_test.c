@@ -54,7 +54,7 @@ static void a_task_is_an_action_of_its_people_alone(void **state)
 
     assert_string_equal(actions_of("bo", id), "2");
     assert_string_equal(actions_of("cy", id), "");
-    assert_asks("'instance':1", "{'op':'inbox','as':'bo'}");
+    assert_asks("'name':'Approve'", "{'op':'inbox','as':'bo'}");
     assert_refuses("cy", id, 2, OSF_EFORBIDDEN, "assigned to bo");
     assert_fails(osf_workflow_signal(as(NULL), id, NULL, "a", NULL, NULL, &err), OSF_EACTION, "no receive task a");
     assert_fails(osf_workflow_complete_named_task(as("bo"), id, "Approve", "reject", NULL, &err), OSF_EACTION, "its inputs decide");
