@@ -24,9 +24,8 @@ libosflow_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-function
 EXTRA_libosflow_la_DEPENDENCIES = lib/libosflow.sym
 
 pkgconfig_DATA = lib/osflow.pc
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md bootstrap lib/libosflow.sym ruff.toml
-# Not the folder: that would take along what is built in it.
-EXTRA_DIST += $(top_srcdir)/docs/*.md $(top_srcdir)/docs/examples/*.c
+EXTRA_DIST = .clang-format .clang-tidy LICENSE bootstrap lib/libosflow.sym ruff.toml
+EXTRA_DIST += debian
 CLEANFILES =
 
 include lib/include/Makefile.inc
@@ -58,12 +57,13 @@ include tools/Makefile.inc
 include tools/console/Makefile.inc
 include tools/server/Makefile.inc
 include etc/Makefile.inc
+include docs/Makefile.inc
 include tests/Makefile.inc
 
 # `make lint` checks every C file and script; `make tidy c_files=lib/basics/map.c` only those named.
 source_folders = conditions docs factory functions lib persistence tests tools
 c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
-shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders))
+shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders)) tools/completion.bash
 
 lint: format-check shell-check python-check tidy
 

@@ -11,6 +11,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 LT_INIT([disable-static])
 PKG_INSTALLDIR
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 dnl Each makes a command a few percent faster, where the compiler has it.
 AC_DEFUN([OSF_TRY_FLAGS], [
@@ -43,44 +44,33 @@ AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is required])])
 
 AC_SEARCH_LIBS([dlopen], [dl])
 
-dnl Only its headers: the library itself is loaded when a URL needs it.
-AC_ARG_WITH([curl], [AS_HELP_STRING([--without-curl], [leave out mail, webhooks and definitions over HTTP])])
-AS_IF([test "$with_curl" != no], [PKG_CHECK_MODULES([CURL], [libcurl >= 7.85],
-    [with_curl=yes; AC_DEFINE([HAVE_CURL], [1], [Define for mail, webhooks and definitions over HTTP.])],
-    [AS_IF([test "$with_curl" = yes], [AC_MSG_ERROR([libcurl 7.85 or later is required])])])])
-AM_CONDITIONAL([HAVE_CURL], [test "$with_curl" = yes])
+dnl OSF_OPTIONAL(OPTION, PREFIX OF THE FLAGS, MODULES, WHAT IT GIVES, WHAT IT NEEDS)
+AC_DEFUN([OSF_OPTIONAL], [
+    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $4])])
+    AS_IF([test "$with_$1" = no], [found="no (--without-$1)"], [PKG_CHECK_MODULES([$2], [$3],
+        [found=yes; AC_DEFINE(m4_toupper([HAVE_$1]), [1], [Define for $4.])],
+        [found="no (needs $5)"; AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 needs $5])])])])
+    AM_CONDITIONAL(m4_toupper([HAVE_$1]), [test "$found" = yes])
+    summary="$summary$(printf '\n  %-44s %s' '$4' "$found")"])
 
-dnl Likewise loaded only when it is used. The tests link it.
-AC_ARG_WITH([postgresql], [AS_HELP_STRING([--without-postgresql], [leave out the store for PostgreSQL])])
-AS_IF([test "$with_postgresql" != no], [PKG_CHECK_MODULES([PQ], [libpq >= 14],
-    [with_postgresql=yes; AC_DEFINE([HAVE_POSTGRESQL], [1], [Define for the store for PostgreSQL.])],
-    [AS_IF([test "$with_postgresql" = yes], [AC_MSG_ERROR([libpq 14 or later is required])])])])
-AM_CONDITIONAL([HAVE_POSTGRESQL], [test "$with_postgresql" = yes])
+dnl Only the headers of these two: each library is loaded when it is first used.
+OSF_OPTIONAL([curl], [CURL], [libcurl >= 7.85], [mail, webhooks and definitions over HTTP], [libcurl 7.85])
+OSF_OPTIONAL([postgresql], [PQ], [libpq >= 14], [the store for PostgreSQL], [libpq 14])
 
-AC_ARG_WITH([zip], [AS_HELP_STRING([--without-zip], [leave out reading jPDL 3 process archives])])
-AS_IF([test "$with_zip" != no], [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0],
-    [AC_DEFINE([HAVE_ZIP], [1], [Define to read process archives.])],
-    [AS_IF([test "$with_zip" = yes], [AC_MSG_ERROR([libzip is required])])])])
-
-AC_ARG_WITH([lua], [AS_HELP_STRING([--without-lua], [leave out scripts in Lua])])
-AS_IF([test "$with_lua" != no], [
-    lua_module=lua5.4
-    PKG_CHECK_EXISTS([lua5.4], [], [lua_module='lua >= 5.4 lua < 5.5'])
-    PKG_CHECK_MODULES([LUA], [$lua_module],
-        [with_lua=yes; AC_DEFINE([HAVE_LUA], [1], [Define to run scripts in Lua.])],
-        [AS_IF([test "$with_lua" = yes], [AC_MSG_ERROR([Lua 5.4 is required])])])])
-AM_CONDITIONAL([HAVE_LUA], [test "$with_lua" = yes])
+OSF_OPTIONAL([zip], [ZIP], [libzip >= 1.0], [process archives of jPDL 3], [libzip])
+lua_module=lua5.4
+PKG_CHECK_EXISTS([lua5.4], [], [lua_module='lua >= 5.4 lua < 5.5'])
+OSF_OPTIONAL([lua], [LUA], [$lua_module], [scripts in Lua], [Lua 5.4])
 
 dnl Only the program links these.
-AC_ARG_WITH([server], [AS_HELP_STRING([--without-server], [leave out the HTTP server])])
-AS_IF([test "$with_server" != no], [PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.71 libsodium >= 1.0.15],
-    [with_server=yes; AC_DEFINE([HAVE_SERVER], [1], [Define for the HTTP server.])],
-    [AS_IF([test "$with_server" = yes], [AC_MSG_ERROR([libmicrohttpd and libsodium are required])],
-        [AC_MSG_WARN([without libmicrohttpd and libsodium there is no osflow serve])])])])
-AM_CONDITIONAL([HAVE_SERVER], [test "$with_server" = yes])
+OSF_OPTIONAL([server], [SERVER], [libmicrohttpd >= 0.9.71 libsodium >= 1.0.15], [the HTTP server and the console],
+    [libmicrohttpd and libsodium])
 
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka="no (needs cmocka)"])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 AC_CONFIG_FILES([Makefile lib/osflow.pc])
 AC_OUTPUT
+
+AC_MSG_NOTICE([osflow $PACKAGE_VERSION will be installed in $prefix, with:$summary
+$(printf '  %-44s %s' 'the tests' "$have_cmocka")])
