@@ -104,6 +104,7 @@ typedef struct osf_signing_rounds {
     const osf_signing_round *const *items;
 } osf_signing_rounds;
 
+/** The countersigns that are under way in an instance, with each signer's vote. */
 OSF_API osf_status osf_workflow_signers(osf_workflow *workflow, osf_id id, osf_signing_rounds **rounds,
                                         osf_error **err);
 

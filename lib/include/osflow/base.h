@@ -63,6 +63,7 @@ OSF_API const char *osf_status_name(osf_status status);
 
 typedef struct osf_error osf_error;
 
+/** The status that the failed call returned. */
 OSF_API osf_status osf_error_status(const osf_error *error);
 
 /** The cause, led by "FILE:LINE: " when it lies in a file. */

@@ -103,7 +103,11 @@ OSF_API const osf_task *osf_context_task(osf_context *context);
 
 /** Give the task to `user`; NULL is nobody. */
 OSF_API osf_status osf_context_assign(osf_context *context, const char *user);
+
+/** Add a candidate user to the task. */
 OSF_API osf_status osf_context_offer_to_user(osf_context *context, const char *user);
+
+/** Add a candidate group to the task. */
 OSF_API osf_status osf_context_offer_to_group(osf_context *context, const char *group);
 
 /** Set a variable of the task's own, which hides any other of that name while the task is in hand. */

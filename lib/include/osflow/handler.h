@@ -33,12 +33,18 @@ typedef osf_status (*osf_register_fn)(osf_context *context, const osf_map *args,
 OSF_API osf_status osf_configuration_add_condition(osf_configuration *configuration, const char *name,
                                                    osf_condition_fn condition, void *data, unsigned flags,
                                                    osf_error **err);
+
+/** Likewise for a <function>, which does something. */
 OSF_API osf_status osf_configuration_add_function(osf_configuration *configuration, const char *name,
                                                   osf_function_fn function, void *data, unsigned flags,
                                                   osf_error **err);
+
+/** Likewise for a <validator>, which refuses inputs with osf_context_reject(). */
 OSF_API osf_status osf_configuration_add_validator(osf_configuration *configuration, const char *name,
                                                    osf_function_fn validator, void *data, unsigned flags,
                                                    osf_error **err);
+
+/** Likewise for a <register>, whose value becomes a transient variable. */
 OSF_API osf_status osf_configuration_add_register(osf_configuration *configuration, const char *name,
                                                   osf_register_fn provider, void *data, unsigned flags,
                                                   osf_error **err);
@@ -49,6 +55,7 @@ OSF_API const char *osf_context_argument(osf_context *context, const osf_map *ar
 /** The caller; NULL for the application itself. */
 OSF_API const char *osf_context_caller(const osf_context *context);
 
+/** Whether the caller is in `group`: see <osflow/identity.h>. */
 OSF_API bool osf_context_in_group(osf_context *context, const char *group);
 
 /** Whether the caller decides a current step: as its owner or their substitute, and not while it is delegated. */
@@ -85,18 +92,22 @@ OSF_API const osf_map *osf_context_inputs(const osf_context *context);
 /** Set a transient variable, which lasts for the action and hides an input of that name. */
 OSF_API osf_status osf_context_set_input(osf_context *context, const char *name, osf_value value);
 
+/** Remove a transient variable or an input, for the rest of the action. */
 OSF_API osf_status osf_context_remove_input(osf_context *context, const char *name);
 
 /** A variable of the instance; null if there is none. A list or map is a copy: set it again to change it. */
 OSF_API osf_value osf_context_variable(osf_context *context, const char *name);
 
+/** Whether the variable exists, even with null as its value. */
 OSF_API bool osf_context_has_variable(const osf_context *context, const char *name);
 
 /** The name of the variable at `index`, in byte order; NULL past the last. */
 OSF_API const char *osf_context_variable_name(const osf_context *context, size_t index);
 
+/** Set a variable to a copy of `value`: in the innermost scope that has it, or else in the instance. */
 OSF_API osf_status osf_context_set_variable(osf_context *context, const char *name, osf_value value);
 
+/** Remove a variable, if it exists. */
 OSF_API osf_status osf_context_remove_variable(osf_context *context, const char *name);
 
 /** Give the step that this action made last, or else the next that it makes, to `owner`; NULL is nobody. */

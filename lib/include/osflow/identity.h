@@ -50,7 +50,11 @@ OSF_API osf_status osf_identity_add_member(osf_configuration *configuration, con
 
 /* These return OSF_ENOTFOUND if there is nothing to remove. Memberships and credentials go along. */
 OSF_API osf_status osf_identity_remove_user(osf_configuration *configuration, const char *user, osf_error **err);
+
+/** Likewise for a group. */
 OSF_API osf_status osf_identity_remove_group(osf_configuration *configuration, const char *group, osf_error **err);
+
+/** Likewise for a membership. */
 OSF_API osf_status osf_identity_remove_member(osf_configuration *configuration, const char *group, const char *user,
                                               osf_error **err);
 

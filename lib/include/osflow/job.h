@@ -7,18 +7,27 @@
 
 #include <osflow/workflow.h>
 
-/*
- * What <jobs>, <calendar>, <mail>, <mail-template> and <webhook> do in osworkflow.xml. Call them before the first
- * command. `properties` is keys and values in turn, then NULL.
+/**
+ * Do what <jobs> does in osworkflow.xml, before the first command.
+ *
+ * @param properties keys and values in turn, then NULL
  */
 OSF_API osf_status osf_configuration_set_jobs(osf_configuration *configuration, const char *const *properties,
                                               osf_error **err);
+
+/** Likewise for <calendar>. */
 OSF_API osf_status osf_configuration_set_calendar(osf_configuration *configuration, const char *const *properties,
                                                   osf_error **err);
+
+/** Likewise for <mail>. */
 OSF_API osf_status osf_configuration_set_mail(osf_configuration *configuration, const char *const *properties,
                                               osf_error **err);
+
+/** Likewise for <mail-template name="...">. */
 OSF_API osf_status osf_configuration_add_mail_template(osf_configuration *configuration, const char *name,
                                                        const char *const *properties, osf_error **err);
+
+/** Likewise for <webhook name="...">. */
 OSF_API osf_status osf_configuration_add_webhook(osf_configuration *configuration, const char *name,
                                                  const char *const *properties, osf_error **err);
 

@@ -37,13 +37,16 @@ typedef enum osf_clause {
     OSF_SAME /**< all of, in one and the same step, task or history row */
 } osf_clause;
 
+/** A query that every instance fits, to be released with osf_query_free(). */
 OSF_API osf_query *osf_query_new(void);
 
 /** Add a test of a field such as "state", "step.owner" or "var.days". Null stands for an absent value. */
 OSF_API void osf_query_where(osf_query *query, const char *field, osf_comparison comparison, osf_value value);
 
-/** What is added between these two goes into a clause. Clauses nest. */
+/** Open a clause, into which goes what is added until it is closed. Clauses nest. */
 OSF_API void osf_query_begin(osf_query *query, osf_clause clause);
+
+/** Close the clause that was begun last. */
 OSF_API void osf_query_end(osf_query *query);
 
 /** Order by any field but a variable, and then by id. Without this, the order is by rising id. */

@@ -159,6 +159,7 @@ OSF_API osf_status osf_map_set(osf_map *map, const char *key, osf_value value);
 /** The value of `key`; null if it is absent or `map` is NULL. */
 OSF_API osf_value osf_map_get(const osf_map *map, const char *key);
 
+/** Whether `key` is present, even with null as its value. */
 OSF_API bool osf_map_has(const osf_map *map, const char *key);
 
 /** The number of keys; 0 for NULL. */

@@ -45,6 +45,7 @@ OSF_API void osf_workflow_free(osf_workflow *workflow);
  */
 typedef struct osf_inputs osf_inputs;
 
+/** Empty inputs, to be released with osf_inputs_free(). Never NULL. */
 OSF_API osf_inputs *osf_inputs_new(void);
 
 /** Set the input `name` to a copy of `value`. */

@@ -23,6 +23,7 @@ OSF_API osf_status osf_configuration_add_factory_class(osf_configuration *config
  */
 typedef osf_status (*osf_resolver_fn)(osf_context *context, const char *name, void *data, osf_value *value);
 
+/** Set it before the first command. */
 OSF_API void osf_configuration_set_resolver(osf_configuration *configuration, osf_resolver_fn resolver, void *data);
 
 #define OSF_PLUGIN_VERSION 1

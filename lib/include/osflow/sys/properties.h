@@ -10,9 +10,11 @@ typedef struct osf_properties osf_properties;
 /** The value of `key`, or `otherwise`. It may be a secret, so keep it out of errors and logs. */
 OSF_API const char *osf_properties_text(const osf_properties *properties, const char *key, const char *otherwise);
 
-/* These leave the output alone when `key` is absent, and fail with its file and line when its value is wrong. */
+/** Leaves *value alone when `key` is absent, and fails with its file and line when its value is wrong. */
 OSF_API osf_status osf_properties_int(const osf_properties *properties, const char *key, int min, int max, int *value,
                                       osf_error **err);
+
+/** Likewise for true or false. */
 OSF_API osf_status osf_properties_bool(const osf_properties *properties, const char *key, bool *value, osf_error **err);
 
 /** @param choices ends with NULL */

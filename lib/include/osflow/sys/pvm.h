@@ -66,6 +66,8 @@ typedef struct osf_draft osf_draft;
 
 /** NULL when out of memory, which the functions below accept. */
 OSF_API osf_draft *osf_draft_new(void);
+
+/** NULL is ignored. */
 OSF_API void osf_draft_free(osf_draft *draft);
 
 /** Add an activity. An instance starts at the first. The next three add to the last. */
@@ -74,6 +76,7 @@ OSF_API void osf_draft_activity(osf_draft *draft, const char *name, const char *
 /** @param name NULL names it after the activity `to`, which may come later. */
 OSF_API void osf_draft_transition(osf_draft *draft, const char *to, const char *name);
 
+/** A setting that the activity's type reads. */
 OSF_API void osf_draft_property(osf_draft *draft, const char *key, const char *value);
 
 /** A property that is also compiled. `language` is "juel", "beanshell", "lua" or "xpath". */
@@ -95,12 +98,23 @@ OSF_API osf_status osf_configuration_define_draft(osf_configuration *configurati
 /** An XML element. It lasts until the reader returns. */
 typedef struct osf_xml osf_element;
 
+/** Without its prefix. */
 OSF_API const char *osf_element_name(const osf_element *element);
-OSF_API const char *osf_element_attribute(const osf_element *element, const char *name); /**< or NULL */
+
+/** NULL if it has none of that name. */
+OSF_API const char *osf_element_attribute(const osf_element *element, const char *name);
+
+/** Its own text and CDATA, joined and untrimmed. */
 OSF_API const char *osf_element_text(const osf_element *element);
+
+/** The line on which its start tag ends. */
 OSF_API int osf_element_line(const osf_element *element);
-OSF_API const osf_element *osf_element_first_child(const osf_element *element); /**< or NULL */
-OSF_API const osf_element *osf_element_next(const osf_element *element);        /**< its sibling, or NULL */
+
+/** NULL if it has none. */
+OSF_API const osf_element *osf_element_first_child(const osf_element *element);
+
+/** Its next sibling, or NULL. */
+OSF_API const osf_element *osf_element_next(const osf_element *element);
 
 /** A language has one of the two readers. It must make the same draft from the same file, in every process. */
 typedef struct osf_language_type {

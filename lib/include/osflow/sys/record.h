@@ -208,7 +208,10 @@ typedef struct osf_layout {
     const osf_field *fields;
 } osf_layout;
 
+/** The members of osf_instance. */
 OSF_API const osf_layout *osf_instance_layout(void);
+
+/** The members of osf_history_row. */
 OSF_API const osf_layout *osf_history_layout(void);
 
 /*
@@ -217,10 +220,20 @@ OSF_API const osf_layout *osf_history_layout(void);
  * and unpacking OSF_ESTORE for a damaged image.
  */
 OSF_API osf_status osf_instance_pack(osf_arena *arena, const osf_instance *instance, osf_span *image);
+
+/** The reverse. */
 OSF_API osf_status osf_instance_unpack(osf_arena *arena, osf_span image, osf_instance *instance);
+
+/** Likewise for a history row. */
 OSF_API osf_status osf_history_pack(osf_arena *arena, const osf_history_row *row, osf_span *image);
+
+/** The reverse. */
 OSF_API osf_status osf_history_unpack(osf_arena *arena, osf_span image, osf_history_row *row);
+
+/** Likewise for a value. A host object becomes null. */
 OSF_API osf_status osf_value_pack(osf_arena *arena, osf_value value, osf_span *image);
+
+/** The reverse. */
 OSF_API osf_status osf_value_unpack(osf_arena *arena, osf_span image, osf_value *value);
 
 #endif

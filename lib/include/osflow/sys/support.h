@@ -34,11 +34,17 @@ OSF_API void osf_log(const char *category, osf_log_level level, const char *form
 
 /** Zeroed memory from the allocator of osf_set_allocator(); NULL when there is none. */
 OSF_API void *osf_heap_new(size_t size);
+
+/** As realloc(), with that allocator. */
 OSF_API void *osf_heap_resize(void *block, size_t size);
+
+/** NULL is ignored. */
 OSF_API void osf_heap_free(void *block);
 
 /** An arena hands out memory that is all released together. One thread at a time. NULL when out of memory. */
 OSF_API osf_arena *osf_arena_new(void);
+
+/** Release it with all that it has handed out. NULL is ignored. */
 OSF_API void osf_arena_free(osf_arena *arena);
 
 /** Zeroed memory for `count` items of `size` bytes; NULL when there is none. */
@@ -52,6 +58,8 @@ OSF_API char *osf_arena_copy(osf_arena *arena, const void *data, size_t size);
 
 /** Formatted text; NULL when out of memory. */
 OSF_API char *osf_arena_format(osf_arena *arena, const char *format, ...) OSF_PRINTF(2, 3);
+
+/** The same from a va_list. */
 OSF_API char *osf_arena_vformat(osf_arena *arena, const char *format, va_list arguments) OSF_PRINTF(2, 0);
 
 /** Copy `value` and all that it contains. @return OSF_OK, OSF_ENOMEM or OSF_ELIMIT. */
@@ -68,8 +76,14 @@ typedef struct osf_buffer {
 
 /** Make room for `size` more bytes and a NUL. @return where they go, or NULL. The writer adds to buffer->size. */
 OSF_API char *osf_buffer_reserve(osf_buffer *buffer, size_t size);
+
+/** Append `size` bytes. */
 OSF_API void osf_buffer_append(osf_buffer *buffer, const void *data, size_t size);
+
+/** Append text. */
 OSF_API void osf_buffer_text(osf_buffer *buffer, const char *text);
+
+/** Append formatted text. */
 OSF_API void osf_buffer_format(osf_buffer *buffer, const char *format, ...) OSF_PRINTF(2, 3);
 
 /** The text so far, with a NUL after it; NULL if memory ran out. */
