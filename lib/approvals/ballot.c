@@ -322,17 +322,3 @@ osf_status osf_ballot_change(osf_context *context, osf_ballot *ballot)
     }
     return fail_as_damaged(context);
 }
-
-osf_status osf_ballot_take_back(osf_context *context, osf_ballot *ballot)
-{
-    osf_ballot_seat *last = osf_ballot_last_vote(ballot);
-
-    if (!last || last->party->voice == OSF_VOTE_REMOVED)
-        return osf_context_fail(context, OSF_EACTION, "there is no vote to take back");
-    last->vote = OSF_VOTE_NONE;
-    last->voter = NULL;
-    last->turn = 0;
-    last->inputs = osf_null();
-    osf_ballot_count(ballot);
-    return osf_ballot_change(context, ballot);
-}

@@ -7,7 +7,8 @@
  * until it decides. Then the ballot is gone, and the language goes on with that vote as if it were the only one.
  *
  * When a token moves or ends, the kernel drops its ballots and cancels their tasks. A token that comes to a countersign
- * step without one, in whatever way, gets a new ballot at the end of the command.
+ * step without one, in whatever way, gets a new ballot at the end of the command. A vote is taken back by putting the
+ * token and its tasks back as they were, since they hold all there is of it.
  *
  * A required seat and those added for it form a party, which has one voice: yes if all say yes, no if any says no.
  * So adding a signer never helps to reach a quorum, and never gives anybody more say than they had.
@@ -113,8 +114,5 @@ osf_status osf_ballot_close(osf_context *context, osf_ballot *ballot, osf_task_r
 
 /* The seat that voted last, or NULL. */
 osf_ballot_seat *osf_ballot_last_vote(const osf_ballot *ballot);
-
-/* Take that vote back, and save: its seat gets a task again, and those that the vote let in lose theirs. */
-osf_status osf_ballot_take_back(osf_context *context, osf_ballot *ballot);
 
 #endif
