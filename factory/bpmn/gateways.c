@@ -139,6 +139,8 @@ static osf_status join_some(osf_context *context, osf_token *token)
     token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
 
     bool passes = !expects_more(context, token);
+    if (passes && bpmn_node_of(token->at)->incoming.count <= 1)
+        return merge(context, token);
     OSF_TRY(osf_trace_join(context, token, token->at, passes));
     return passes ? merge_some(context, token) : OSF_OK;
 }

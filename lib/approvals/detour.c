@@ -54,7 +54,7 @@ static void take_redo(detour *self, uint32_t place, uint32_t awaited)
         self->failure = "the step has gone another way than before";
 }
 
-static void take_other(const osf_context *context, detour *self, uint32_t place)
+static void take_other(detour *self, uint32_t place)
 {
     const osf_move *move = self->trail.moves[place];
 
@@ -69,8 +69,7 @@ static void take_other(const osf_context *context, detour *self, uint32_t place)
     for (uint32_t i = 0; i < place; i++) {
         const osf_move *earlier = self->trail.moves[i];
         if ((earlier->is_parked && osf_sets_meet(move->arrivals, earlier->arrivals)) ||
-            ((earlier->is_parked || self->is_redo[i] || self->is_onward[i]) &&
-             osf_move_follows(context, move, earlier)))
+            ((earlier->is_parked || self->is_redo[i] || self->is_onward[i]) && osf_move_follows(move, earlier)))
             self->failure = "the instance has moved on meanwhile";
     }
 }
@@ -200,7 +199,7 @@ osf_status osf_detour_advance(osf_context *context)
         if (awaited < self.place)
             take_redo(&self, i, awaited);
         else
-            take_other(context, &self, i);
+            take_other(&self, i);
     }
     if (!self.failure && find_awaited(&self, NULL) == self.place)
         OSF_TRY(come_back(context, &self));

@@ -23,7 +23,7 @@ static osf_status begin_search(osf_context *context, const osf_trail *trail, con
         const osf_move *move = trail->moves[later];
         self->leads_here[later] |= !move->is_parked && osf_move_shifts(move, token->id);
         for (uint32_t i = 0; i < later && self->leads_here[later]; i++) {
-            bool does = !trail->moves[i]->is_parked && osf_move_follows(context, move, trail->moves[i]);
+            bool does = !trail->moves[i]->is_parked && osf_move_follows(move, trail->moves[i]);
             self->follows[((size_t)later * trail->count) + i] = does;
             self->leads_here[i] |= does;
         }
@@ -124,7 +124,7 @@ static osf_move_role role_of_follower(const osf_trail *trail, const osf_target *
 
 static osf_status plan(osf_context *context, const osf_trail *trail, osf_target *target)
 {
-    target->can_park = osf_undo_spread(context, trail, target->chosen);
+    target->can_park = osf_undo_spread(trail, target->chosen);
     for (uint32_t i = 0; i < trail->count; i++) {
         const osf_map *jobs = trail->moves[i]->jobs;
         if (target->chosen[i] && !target->roles[i])
@@ -143,7 +143,8 @@ static osf_status add_step(osf_context *context, const search *self, const osf_a
     OSF_TRY(new_target(context, self, step, &target));
     OSF_TRY(choose_stays(context, self, target, &found));
     OSF_TRY(found ? plan(context, self->trail, target) : OSF_OK);
-    return found && !target->undo.hitch ? osf_array_add(targets, context->arena, target) : OSF_OK;
+    return found && !target->undo.hitch && !target->chosen[self->start] ? osf_array_add(targets, context->arena, target)
+                                                                        : OSF_OK;
 }
 
 /* Nothing is put back, and all that there is goes, also what came of moves that are forgotten. */

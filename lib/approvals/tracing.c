@@ -12,6 +12,7 @@ typedef struct osf_tracing {
     osf_move *move;
     osf_array done;  /* of osf_move: the earlier ones */
     int64_t at_join; /* the number of the last of them that reached a join which passed, or 0 */
+    osf_array loaded_tokens;
     const osf_map *restart_signals;
 } osf_tracing;
 
@@ -25,6 +26,7 @@ static osf_status find_tracing(osf_context *context, osf_tracing **found)
         return OSF_ENOMEM;
     if (process->instance.entry.revision > 0)
         OSF_TRY(osf_instance_unpack(context->arena, process->change.old_image, &(*found)->before.instance));
+    (*found)->loaded_tokens = (*found)->before.instance.tokens;
     OSF_TRY(osf_move_new(context, 0, &(*found)->move));
     process->tracing = *found;
     return OSF_OK;
@@ -79,13 +81,17 @@ static osf_status cut(osf_context *context, osf_tracing *self, bool is_at_join)
     return osf_array_add(&self->done, context->arena, move);
 }
 
-/* A branch that has yet to set off cannot be put back as it stands, since nothing would move it on. */
+/* A token that the command has set going may be between two steps, where nothing would move it on if it were put back.
+ */
 static bool has_others_under_way(const osf_context *context, const osf_tracing *self, const osf_token *token)
 {
-    OSF_EACH (const osf_token, other, context->process->instance.tokens)
+    OSF_EACH (const osf_token, other, context->process->instance.tokens) {
+        const osf_token *old = osf_array_find_id(&self->loaded_tokens, other->id, NULL);
         if (other != token && !(other->flags & OSF_TOKEN_HIDDEN) &&
-            !osf_array_find_id(&self->before.instance.tokens, other->id, NULL))
+            (!old || old->flags != other->flags || old->started != other->started ||
+             !osf_text_equal(old->activity, other->activity)))
             return true;
+    }
     return false;
 }
 
@@ -97,10 +103,14 @@ osf_status osf_trace_join(osf_context *context, const osf_token *token, const os
         return OSF_OK;
     OSF_TRY(find_tracing(context, &self));
     OSF_TRY(osf_map_put(self->move->arrivals, join->key, osf_null()));
-    if (passes && !has_others_under_way(context, self, token))
+    if (passes && !has_others_under_way(context, self, token)) {
         OSF_TRY(cut(context, self, true));
-    self->move->join = passes ? join->key : self->move->join;
-    return OSF_OK;
+        self->move->join = join->key;
+    }
+
+    /* A step that is a task ends at the join, so no token links its move to this one. */
+    return passes && context->process->definition->language->steps_are_tasks ? osf_trace_awaited(context, join)
+                                                                             : OSF_OK;
 }
 
 osf_status osf_trace_awaited(osf_context *context, const osf_activity *activity)

@@ -112,13 +112,11 @@ osf_status osf_move_new(osf_context *context, int64_t flags, osf_move **move)
     return OSF_OK;
 }
 
-/* A step that is a task ends at a join, so no token links its move to the one that passes. */
-bool osf_move_follows(const osf_context *context, const osf_move *later, const osf_move *earlier)
+bool osf_move_follows(const osf_move *later, const osf_move *earlier)
 {
     return later->after == earlier->number || osf_sets_meet(later->touched, earlier->touched) ||
            osf_sets_meet(later->touched, earlier->above) || osf_sets_meet(later->awaited, earlier->stays) ||
-           (later->join && context->process->definition->language->steps_are_tasks &&
-            osf_map_has(earlier->arrivals, later->join));
+           osf_sets_meet(later->awaited, earlier->arrivals);
 }
 
 bool osf_move_goes_anywhere(const osf_move *move)

@@ -34,7 +34,7 @@ typedef struct osf_move {
     osf_map *touched;  /* the units that it made, changed or ended: true if a stay of theirs began or ended */
     osf_map *above;    /* the ancestors of those */
     osf_map *arrivals; /* the joins that it reached */
-    osf_map *awaited;  /* the activities whose tokens a join that it passed would have waited for */
+    osf_map *awaited;  /* the activities whose stays or arrivals let a join pass in it */
     osf_map *stays;    /* by activity: the sequence of the newest history row of a stay that it ended */
     osf_map *doers;    /* who did each task or step of the subject that it completed */
     osf_map *written;  /* the facts that it changed, as they were before */
@@ -75,7 +75,7 @@ bool osf_facts_equal(osf_value one, osf_value other);
 osf_status osf_move_new(osf_context *context, int64_t flags, osf_move **move);
 
 /* Whether `later` took up where `earlier` left off, so that it cannot stand without that. */
-bool osf_move_follows(const osf_context *context, const osf_move *later, const osf_move *earlier);
+bool osf_move_follows(const osf_move *later, const osf_move *earlier);
 
 /* Whether it did more than write facts. It may have passed steps without leaving a token at any. */
 bool osf_move_goes_anywhere(const osf_move *move);

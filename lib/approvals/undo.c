@@ -17,23 +17,22 @@ bool *osf_choice_new(osf_context *context, const osf_trail *trail)
 }
 
 /* A join that is put back to waiting needs a branch that will reach it again. */
-static bool is_reached_again(const osf_context *context, const osf_trail *trail, const bool *chosen, uint32_t passing)
+static bool is_reached_again(const osf_trail *trail, const bool *chosen, uint32_t passing)
 {
     const osf_move *move = trail->moves[passing];
 
     for (uint32_t i = 0; i < passing; i++)
-        if (chosen[i] && osf_map_has(trail->moves[i]->arrivals, move->join) &&
-            osf_move_follows(context, move, trail->moves[i]))
+        if (chosen[i] && osf_map_has(trail->moves[i]->arrivals, move->join) && osf_move_follows(move, trail->moves[i]))
             return true;
     return false;
 }
 
 /* Choose the move that had reached the join, and return its place; or the count if there is no need. */
-static uint32_t reopen_last_branch(const osf_context *context, const osf_trail *trail, bool *chosen, uint32_t place)
+static uint32_t reopen_last_branch(const osf_trail *trail, bool *chosen, uint32_t place)
 {
     const osf_move *move = trail->moves[place];
 
-    if (!chosen[place] || !move->join || !move->after || is_reached_again(context, trail, chosen, place))
+    if (!chosen[place] || !move->join || !move->after || is_reached_again(trail, chosen, place))
         return trail->count;
     for (uint32_t i = 0; i < place; i++) {
         if (trail->moves[i]->number == move->after && !chosen[i]) {
@@ -44,7 +43,7 @@ static uint32_t reopen_last_branch(const osf_context *context, const osf_trail *
     return trail->count;
 }
 
-bool osf_undo_spread(const osf_context *context, const osf_trail *trail, bool *chosen)
+bool osf_undo_spread(const osf_trail *trail, bool *chosen)
 {
     bool is_along_route = true;
 
@@ -52,7 +51,7 @@ bool osf_undo_spread(const osf_context *context, const osf_trail *trail, bool *c
         const osf_move *move = trail->moves[later];
         bool has_read = false;
         for (uint32_t i = 0; i < later && !chosen[later] && !move->is_parked; i++) {
-            chosen[later] = chosen[i] && osf_move_follows(context, move, trail->moves[i]);
+            chosen[later] = chosen[i] && osf_move_follows(move, trail->moves[i]);
             has_read |= chosen[i] && osf_sets_meet(move->read, trail->moves[i]->written);
         }
         if (has_read && !chosen[later]) {
@@ -60,7 +59,7 @@ bool osf_undo_spread(const osf_context *context, const osf_trail *trail, bool *c
             is_along_route = false;
         }
 
-        uint32_t reopened = reopen_last_branch(context, trail, chosen, later);
+        uint32_t reopened = reopen_last_branch(trail, chosen, later);
         if (reopened < trail->count) {
             later = reopened - 1;
             is_along_route = false;

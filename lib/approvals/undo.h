@@ -8,7 +8,7 @@
 bool *osf_choice_new(osf_context *context, const osf_trail *trail);
 
 /* Add to `chosen` all that cannot stand without it. Returns whether all of that follows from it along the route. */
-bool osf_undo_spread(const osf_context *context, const osf_trail *trail, bool *chosen);
+bool osf_undo_spread(const osf_trail *trail, bool *chosen);
 
 /* The units to replace, and what to put in their place. */
 typedef struct osf_undo {

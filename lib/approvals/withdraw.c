@@ -125,7 +125,7 @@ static osf_status plan(osf_context *context, withdrawal *self)
     if (!(self->chosen = osf_choice_new(context, &self->trail)))
         return OSF_ENOMEM;
     self->chosen[place] = true;
-    osf_undo_spread(context, &self->trail, self->chosen);
+    osf_undo_spread(&self->trail, self->chosen);
     OSF_TRY(osf_undo_plan(context, &self->trail, self->chosen, &self->undo));
     if (self->undo.hitch)
         refuse(self, OSF_EACTION, self->undo.hitch);

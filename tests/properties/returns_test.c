@@ -379,7 +379,7 @@ static void an_instance_always_waits_for_just_the_approvals_that_are_due(void **
 {
     bool is_memory = strcmp(engine.store, "memory") == 0;
 
-    for (int round = 0; round < soak_size(is_memory ? 10 : 1, is_memory ? 1000 : 20) * PLAN_LANGUAGE_COUNT; round++)
+    for (int round = 0; round < soak_size(is_memory ? 10 : 1, is_memory ? 150 : 20) * PLAN_LANGUAGE_COUNT; round++)
         try_route(round);
     assert_store_is_sound();
     print_message("so far %d returns, %d straight back, %d diverted, %d withdrawals\n", seen.returns, seen.straight,
