@@ -78,6 +78,7 @@ osf_status bpmn_raise(osf_context *context, osf_token *token, bpmn_event_type ty
     const bpmn_event *event = NULL;
     osf_array passed = {0};
     osf_token *at = token;
+    int line = token->at->line;
 
     while (at && !(event = search_instance(context, &at, type, code))) {
         if (passed.count >= OSF_PROCESSES_MAX)
@@ -92,8 +93,7 @@ osf_status bpmn_raise(osf_context *context, osf_token *token, bpmn_event_type ty
     context->token = token;
     if (event || type != BPMN_ERROR)
         return OSF_OK;
-    return osf_context_fail_at(context, OSF_EHANDLER, token->at->line, "nothing catches the error \"%s\"",
-                               code ? code : "");
+    return osf_context_fail_at(context, OSF_EHANDLER, line, "nothing catches the error \"%s\"", code ? code : "");
 }
 
 static osf_status terminate_instance(osf_context *context, const char *outcome)

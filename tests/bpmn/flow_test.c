@@ -1,7 +1,7 @@
 /* Gateways, scopes, loops and events. */
 #include "tests/bpmn/fixture.h"
 
-enum { HOUR = 3600 * 1000 };
+#define HOUR INT64_C(3600000)
 
 static void define_as(const char *name, const char *source)
 {
