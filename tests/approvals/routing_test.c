@@ -5,7 +5,7 @@
 #include <osflow/approval.h>
 #include <osflow/handler.h>
 
-enum { HOUR = 60 * 60 * 1000 };
+static const osf_time HOUR = 3600000;
 
 /* clang-format off */
 #define PROCESS(rules, content) "<process xmlns:osflow='urn:osflow' " rules "><start name='start'><transition to='a'/></start>" \

@@ -31,6 +31,7 @@ typedef struct dialect {
 #define FLOW(from, to) "<sequenceFlow id='" from "-" to "' sourceRef='" from "' targetRef='" to "'/>"
 #define ON(target) GO(target, "")
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const dialect dialects[PLAN_LANGUAGE_COUNT] = {
     {.head = "<workflow><meta name='osflow.allow'>" ALLOWED "</meta>"
              INITIAL(ACTION(1, PRE(KEEP("n") KEEP("note")), ON("["))) "<steps>",
@@ -90,6 +91,7 @@ static const dialect dialects[PLAN_LANGUAGE_COUNT] = {
      .inclusive = "<inclusiveGateway id='s@0'/>" FLOW("s@0", "[") FLOW("s@0", "]") "<inclusiveGateway id='s@1'/>" FLOW("s@1", "^"),
      .reminders = REMINDERS, .signers = SIGNERS},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const char split_text[] = "<split id='@0'>" ON("[") ON("]") "</split>";
 static const char join_text[] = "<join id='@1'>" ALL(IS_DONE("`") IS_DONE("~")) ON("step='@2'") "</join>";

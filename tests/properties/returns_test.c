@@ -325,6 +325,10 @@ static void step(model *self, bool only_approves)
     work at = found[draw(self, list_work(self, found))];
     int kind = only_approves ? 0 : draw(self, 17);
 
+    if (!at.user) {
+        fail_msg("the work that is open is nobody's");
+        return;
+    }
     self->walk.now += 1000;
     if (self->is_amending)
         resubmit(self);
