@@ -65,7 +65,7 @@ source_folders = conditions docs factory functions lib persistence tests tools
 c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
 shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders)) tools/completion.bash
 
-lint: format-check shell-check python-check tidy
+lint: format-check shell-check console-check python-check tidy
 
 format-check:
 	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
@@ -76,6 +76,19 @@ shell-check:
 python-check:
 	cd $(top_srcdir) && ruff check --no-cache --quiet tests && ruff format --no-cache --quiet --diff tests
 
+# The console's checkers come from npm, into the build folder: Debian's are too old for its JavaScript.
+console_lint = $(abs_top_srcdir)/tests/console/lint
+checkers = $(abs_top_builddir)/checkers
+
+checkers/installed: $(console_lint)/package-lock.json $(console_lint)/eslint.config.mjs
+	$(MKDIR_P) checkers && cp -f $(console_lint)/* checkers
+	cd checkers && npm ci --ignore-scripts --no-audit --no-fund && touch installed
+
+console-check: checkers/installed
+	cd $(top_srcdir) && PATH=$(checkers)/node_modules/.bin:$$PATH && tsc --project $(console_lint) && \
+		eslint --config $(checkers)/eslint.config.mjs tools/console && \
+		prettier --print-width 120 --tab-width 4 --check tools/console/*.js tools/console/*.css
+
 # The analyzer's budget for each function is about a quarter of its default, which keeps this to minutes.
 tidy:
 	$(AM_V_at)(cd $(top_srcdir) && printf '$(abs_top_srcdir)/%s\n' $(c_files)) | grep '\.c$$' | \
@@ -83,4 +96,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
-.PHONY: fuzz soak lint format-check shell-check python-check tidy
+.PHONY: fuzz soak lint format-check shell-check console-check python-check tidy

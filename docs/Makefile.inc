@@ -2,7 +2,7 @@ dist_man_MANS = docs/man/osflow.3 docs/man/osworkflow.xml.5
 EXTRA_DIST += docs/man/make-osflow.1
 
 # By pattern and not by folder, which would take along what is built there.
-pages = $(top_srcdir)/docs/*.md
+pages = $(top_srcdir)/docs/*.md $(top_srcdir)/docs/*.png
 examples = $(top_srcdir)/docs/examples/*.c
 EXTRA_DIST += $(pages) $(examples)
 dist_doc_DATA = CHANGELOG.md README.md

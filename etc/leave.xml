@@ -78,6 +78,7 @@
 
   <steps>
     <step id="1" name="Manager review">
+      <meta name="title.zh">经理审批</meta>
       <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
@@ -140,6 +141,7 @@
     </step>
 
     <step id="2" name="HR review">
+      <meta name="title.zh">人事审批</meta>
       <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
@@ -197,6 +199,7 @@
     </step>
 
     <step id="3" name="Revision">
+      <meta name="title.zh">申请人修改</meta>
       <actions>
         <common-action id="9"/>
         <action id="6" name="resubmit">
@@ -247,7 +250,11 @@
     </step>
 
     <!-- A step without actions completes the instance. -->
-    <step id="4" name="Granted"/>
-    <step id="5" name="Cancelled"/>
+    <step id="4" name="Granted">
+      <meta name="title.zh">已批准</meta>
+    </step>
+    <step id="5" name="Cancelled">
+      <meta name="title.zh">已撤销</meta>
+    </step>
   </steps>
 </workflow>

@@ -150,6 +150,7 @@ tests_stores_store_test_SOURCES = tests/stores/store_test.c tests/stores/fixture
 
 include tests/bench/Makefile.inc
 include tests/server/Makefile.inc
+include tests/console/Makefile.inc
 include tests/soak/Makefile.inc
 
 check_PROGRAMS += tests/approvals/routing_test
