@@ -70,7 +70,7 @@ static osf_status add_activities(osf_figure *figure)
         if (!node)
             return OSF_ENOMEM;
         node->key = activity->key;
-        node->name = activity->name;
+        node->name = osf_activity_title(activity);
         OSF_TRY(osf_map_put_pointer(&figure->by_activity, activity->key, node));
     }
     OSF_EACH (const osf_activity, activity, figure->definition->activities) {

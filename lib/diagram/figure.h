@@ -28,7 +28,7 @@ typedef enum osf_mark { OSF_UNMARKED, OSF_PASSED, OSF_CURRENT } osf_mark;
 typedef struct osf_figure_node {
     uint32_t number;
     const char *key;  /* of its activity, or NULL */
-    const char *name; /* likewise */
+    const char *name; /* what people call that, or NULL */
     osf_shape shape;
     osf_mark mark;
     osf_array label;    /* of text, each on a line of its own */

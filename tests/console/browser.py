@@ -33,6 +33,8 @@ class Browser:
             "--no-proxy-server",
             "--disable-background-networking",
             "--disable-component-update",
+            "--disable-features=BackForwardCache,SpareRendererForSitePerProcess,RenderDocument",
+            "--force-prefers-reduced-motion",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--accept-lang=en-US",
             "--window-size=1280,900",

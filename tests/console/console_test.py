@@ -17,6 +17,7 @@ MARKUP = '<img src=x onerror="alert(1)"><b>回家过年</b> &amp; "quotes"'
 LISTS = ["inbox", "mine", "handled", "copies", "new", "settings", "search", "workflows", "waits", "jobs", "users"]
 VALIDATION = 'if (transientVars.get("days") == 13) throw new InvalidInputException("days", "<b>十三</b> is unlucky");'
 LEAVE = (SOURCE / "etc/leave.xml").read_text("utf-8")
+PURCHASE = (HERE / "purchase.jpdl.xml").read_text("utf-8")
 
 browser = None
 
@@ -35,7 +36,7 @@ class ConsoleTest(ServerCase):
             cls.call(f"PUT /users/{name}", {"display-name": shown})
         leave = LEAVE.replace("InvalidInputException;", "InvalidInputException;" + VALIDATION)
         cls.call("POST /deployments", {"workflow": "leave", "source": leave})
-        cls.call("POST /deployments", {"source": (HERE / "purchase.jpdl.xml").read_text("utf-8")})
+        cls.call("POST /deployments", {"source": PURCHASE})
         browser = Browser(cls.directory, cls.server.address + "/")
         cls.addClassCleanup(browser.driver.quit)
 
@@ -177,10 +178,27 @@ class ConsoleTest(ServerCase):
         browser.decide("Send a copy", {"To": "admin，cy"})
         browser.see("sent a copy to admin, Cy", ".timeline")
 
+        self.call("POST /deployments", {"source": PURCHASE + "<!-- version 2 -->"})
+        self.call(f"POST /instances/{id}/migrate")
         self.become("cy", "copies")
         browser.see("Unread")
         browser.press(f"Purchase #{id}")
         browser.see("read the copy", ".timeline")
+        browser.see("moved to version 2", ".timeline")
+
+    def test_a_bpmn_task_has_its_form_and_its_name_in_the_diagram(self):
+        self.call(
+            "POST /deployments", {"workflow": "expense", "source": (SOURCE / "etc/expense.bpmn").read_text("utf-8")}
+        )
+        id = self.start("expense", "ann", purpose="Taxi", amount=12.5)
+        self.become("bo", f"request/{id}")
+        self.assertEqual(browser.text(".node.current"), "Manager review")
+        browser.press("Complete")
+        browser.press("Complete")
+        browser.see("This is required", "dialog")
+        browser.press("No")
+        browser.press("Complete")
+        browser.see("Rejected", "h1")
 
     def test_a_comment_and_a_file_come_back_as_they_were(self):
         id = self.start("leave", "ann", days=1)

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { duration, when } from "./format.js";
 import { icon } from "./icons.js";
 import { t, wordsFor } from "./language.js";
-import { badge, marks, quiet } from "./parts.js";
+import { badge, quiet } from "./parts.js";
 import { fullName, fullNames } from "./people.js";
 import { stateName, statusName } from "./requests.js";
 import { withMore } from "./table.js";
@@ -30,11 +30,12 @@ const LOOKS = {
 };
 
 /**
- * The people who got a copy, or where the request was returned to.
+ * The people who got a copy, the version that the request moved to, or where it was returned to.
  * @param {any} event
  */
 function recipients({ workflow, details: { to, applicant } }) {
     if (Array.isArray(to)) return fullNames(to);
+    if (typeof to === "number") return to;
     return applicant ? t("return.applicant") : stepTitle(workflow, to ?? "");
 }
 
@@ -48,7 +49,7 @@ function isStay({ kind }) {
  * @param {any[]} events @param {Graph} graph
  */
 function worthTelling(events, graph) {
-    const passages = graph.nodes.filter(({ shape }) => shape !== "box").map(({ name, key }) => name || key);
+    const passages = graph.nodes.filter(({ shape }) => shape !== "box").flatMap(({ name, key }) => [name, key]);
     const untold = new Set([
         ...passages,
         ...events.filter(({ kind }) => kind === "task").map(({ activity }) => activity),
@@ -76,6 +77,8 @@ function sentence(event) {
         const outcome = action ? actionTitle(workflow, action) : (statusName(event.status) ?? t("event.passed"));
         return badge(outcome, toneOf(action ?? ""));
     }
+
+    if (kind === "ended" && event.caller) return t("event.ended-by");
 
     const values = {
         step,
@@ -119,7 +122,12 @@ function item(event) {
             h(
                 "div",
                 { class: "what" },
-                marks(event.caller && h("b", { title: event.caller }, fullName(event.caller)), sentence(event)),
+                h(
+                    "p",
+                    {},
+                    event.caller && [h("b", { title: event.caller }, fullName(event.caller)), " "],
+                    sentence(event),
+                ),
                 when(event.time),
             ),
             (place || took) && quiet([place, took].filter(Boolean).join(" · ")),
