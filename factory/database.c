@@ -2,7 +2,7 @@
 
 #include "lib/basics/arena.h"
 #include "lib/basics/text.h"
-#include "lib/services/directory.h"
+#include "lib/records/directory.h"
 
 #include <inttypes.h>
 

@@ -4,10 +4,10 @@
 #include "lib/basics/file.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
-#include "lib/configuration/catalog.h"
-#include "lib/configuration/configuration.h"
 #include "lib/configuration/source.h"
-#include "lib/services/directory.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
+#include "lib/records/directory.h"
 
 #include <inttypes.h>
 #include <osflow/query.h>

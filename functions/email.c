@@ -1,5 +1,5 @@
 #include "functions/jobs.h"
-#include "lib/services/mail.h"
+#include "lib/jobs/mail.h"
 
 /* OSWorkflow's smtpHost is ignored: a definition does not say where to connect. */
 osf_status osf_email_function(osf_context *context, const osf_map *args, void *data)

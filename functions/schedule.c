@@ -1,10 +1,10 @@
 /* Jobs that run a trigger function or do an action: at a time, or when an outside worker is done. */
 #include "functions/jobs.h"
 #include "lib/basics/text.h"
+#include "lib/calendar/calendar.h"
+#include "lib/calendar/cron.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
-#include "lib/services/calendar.h"
-#include "lib/services/cron.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "lib/services/webhook.h"
+#include "lib/jobs/webhook.h"
 #include "functions/jobs.h"
 
 osf_status osf_webhook_function(osf_context *context, const osf_map *args, void *data)

@@ -1,8 +1,8 @@
 /* Waiting for events, being woken by them, and throwing them. */
 #include "factory/bpmn/flow.h"
+#include "lib/jobs/subscriptions.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
-#include "lib/services/subscriptions.h"
 
 static osf_status name_event(osf_context *context, const bpmn_event *event, const char **name)
 {

@@ -1,7 +1,7 @@
 /* Choosing flows, and joining them. */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
-#include "lib/approvals/tracing.h"
+#include "lib/returning/tracing.h"
 
 /* A flow's skip expression, where those count, stands in for its condition. */
 static osf_status test_flow(osf_context *context, const osf_transition *transition, bool *holds)

@@ -4,9 +4,9 @@
  */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
-#include "lib/approvals/signers.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/variables.h"
+#include "lib/signing/signers.h"
 
 #include <inttypes.h>
 

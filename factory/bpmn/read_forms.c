@@ -1,6 +1,6 @@
 /* Form properties and Camunda's form fields, as declared inputs. */
 #include "factory/bpmn/reader.h"
-#include "lib/approvals/form.h"
+#include "lib/rules/form.h"
 
 static osf_input_type type_of(const char *written)
 {

@@ -3,7 +3,7 @@
 #define OSF_BPMN_READER_H
 
 #include "factory/bpmn/model.h"
-#include "lib/approvals/rules.h"
+#include "lib/rules/rules.h"
 
 osf_status bpmn_read(osf_reading *reading, const osf_xml *root);
 

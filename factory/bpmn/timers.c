@@ -2,9 +2,9 @@
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
 #include "lib/basics/timestamp.h"
+#include "lib/calendar/calendar.h"
+#include "lib/calendar/cron.h"
 #include "lib/kernel/jobs.h"
-#include "lib/services/calendar.h"
-#include "lib/services/cron.h"
 
 enum { ENDLESS = -1, CATCH_UP_MAX = 100000, DATE_SIZE = 40 };
 

@@ -5,10 +5,10 @@
 #include "factory/jpdl3/flow.h"
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/scripts.h"
-#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/branches.h"
 #include "lib/kernel/jobs.h"
+#include "lib/returning/tracing.h"
 
 #include <inttypes.h>
 

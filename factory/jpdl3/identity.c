@@ -3,7 +3,7 @@
 
 #include "factory/jpdl3/scripts.h"
 #include "lib/basics/text.h"
-#include "lib/services/identity.h"
+#include "lib/kernel/identity.h"
 
 #define ARROW "-->"
 

@@ -6,12 +6,12 @@
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/tasks.h"
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
+#include "lib/rules/form.h"
+#include "lib/signing/countersign.h"
 
 #include <inttypes.h>
 

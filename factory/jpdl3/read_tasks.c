@@ -3,8 +3,8 @@
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/scripts.h"
 #include "factory/jpdl3/tasks.h"
-#include "lib/approvals/form.h"
 #include "lib/basics/text.h"
+#include "lib/rules/form.h"
 
 enum { NORMAL_PRIORITY = 3 };
 

@@ -3,7 +3,7 @@
 #define OSF_JPDL3_READER_H
 
 #include "factory/jpdl3/model.h"
-#include "lib/approvals/rules.h"
+#include "lib/rules/rules.h"
 
 typedef struct jp3_reader {
     osf_reading *reading;

@@ -5,9 +5,9 @@
 #include "lib/behaviours/branches.h"
 #include "factory/jpdl4/flow.h"
 #include "factory/jpdl4/reader.h"
-#include "lib/approvals/tracing.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/variables.h"
+#include "lib/returning/tracing.h"
 
 /* Only while a join completes: a branch of this token lives on. */
 #define KEPT (OSF_FLAG_OWN << 4)

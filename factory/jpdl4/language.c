@@ -2,10 +2,10 @@
 #include "factory/jpdl4/flow.h"
 #include "factory/jpdl4/jpdl4.h"
 #include "factory/jpdl4/reader.h"
-#include "lib/approvals/countersign.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
+#include "lib/signing/countersign.h"
 
 #include <inttypes.h>
 

@@ -3,9 +3,9 @@
 #define OSF_JPDL4_READER_H
 
 #include "factory/jpdl4/model.h"
-#include "lib/approvals/rules.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
+#include "lib/rules/rules.h"
 
 osf_status j4_read(osf_reading *reading, const osf_xml *root);
 

@@ -6,10 +6,10 @@
 #include "factory/jpdl4/reader.h"
 #include "lib/basics/timestamp.h"
 #include "lib/behaviours/timers.h"
+#include "lib/calendar/calendar.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
-#include "lib/services/calendar.h"
 
 typedef struct j4_timer {
     const osf_timer *common;

@@ -1,8 +1,8 @@
 #include "factory/osworkflow/action.h"
 
-#include "lib/approvals/tracing.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/process.h"
+#include "lib/returning/tracing.h"
 
 enum { AUTOMATIC_ACTIONS_MAX = 20000, LONGEST_CYCLE_SHOWN = 12 };
 

@@ -3,7 +3,7 @@
 #define OSF_OSWORKFLOW_ACTION_H
 
 #include "factory/osworkflow/calls.h"
-#include "lib/approvals/countersign.h"
+#include "lib/signing/countersign.h"
 
 /* The context's language state while an action is under way. */
 typedef struct osw_progress {

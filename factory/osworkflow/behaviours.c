@@ -4,11 +4,11 @@
  */
 #include "factory/osworkflow/action.h"
 #include "factory/osworkflow/progress.h"
-#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/tokens.h"
+#include "lib/returning/tracing.h"
 
 #include <stdlib.h>
 

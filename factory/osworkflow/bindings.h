@@ -2,8 +2,8 @@
 #ifndef OSF_OSWORKFLOW_BINDINGS_H
 #define OSF_OSWORKFLOW_BINDINGS_H
 
+#include "lib/definitions/registry.h"
 #include "lib/kernel/language.h"
-#include "lib/kernel/registry.h"
 
 typedef struct osw_script osw_script;
 typedef struct osw_template osw_template;

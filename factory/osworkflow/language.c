@@ -3,11 +3,11 @@
 #include "factory/osworkflow/osworkflow.h"
 #include "factory/osworkflow/reader.h"
 #include "functions/jobs.h"
-#include "lib/approvals/access.h"
-#include "lib/approvals/form.h"
+#include "lib/access/access.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
+#include "lib/rules/form.h"
 
 #include <inttypes.h>
 

@@ -3,8 +3,8 @@
 #define OSF_OSWORKFLOW_READER_H
 
 #include "factory/osworkflow/model.h"
-#include "lib/approvals/rules.h"
 #include "lib/basics/xml.h"
+#include "lib/rules/rules.h"
 
 osf_status osw_read(osf_reading *reading, const osf_xml *root);
 

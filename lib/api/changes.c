@@ -1,9 +1,5 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
-#include "lib/approvals/access.h"
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/form.h"
-#include "lib/approvals/routing.h"
-#include "lib/approvals/signers.h"
+#include "lib/access/access.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
@@ -12,6 +8,10 @@
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
+#include "lib/returning/routing.h"
+#include "lib/rules/form.h"
+#include "lib/signing/countersign.h"
+#include "lib/signing/signers.h"
 
 #include <inttypes.h>
 

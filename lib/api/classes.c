@@ -2,7 +2,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/objects.h"
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 static osf_status check(const osf_configuration *configuration, const char *name, bool is_given, osf_error **err)
 {

@@ -1,5 +1,5 @@
 #include "lib/basics/error.h"
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/events.h"
 
 osf_status osf_configuration_add_listener(osf_configuration *configuration, osf_listener_fn listener, void *data,

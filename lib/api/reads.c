@@ -1,6 +1,4 @@
 /* The operations that read an instance. Each fills in its result, command->data, from the instance in hand. */
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/routing.h"
 #include "lib/basics/error.h"
 #include "lib/commands/command.h"
 #include "lib/kernel/family.h"
@@ -9,6 +7,8 @@
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
+#include "lib/returning/routing.h"
+#include "lib/signing/countersign.h"
 
 static osf_status test_start(osf_context *context, const osf_command *command)
 {

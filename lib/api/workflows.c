@@ -1,8 +1,8 @@
 /* The operations on a configuration's workflows as a whole. */
 #include "lib/basics/error.h"
 #include "lib/commands/request.h"
-#include "lib/configuration/catalog.h"
-#include "lib/configuration/configuration.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 
 static osf_status list_names(osf_workflow *workflow, osf_names *result, osf_error **err)
 {

@@ -1,8 +1,8 @@
 #include "lib/approvals/arrivals.h"
 
-#include "lib/approvals/copies.h"
-#include "lib/approvals/overdue.h"
 #include "lib/kernel/process.h"
+#include "lib/tasks/copies.h"
+#include "lib/tasks/overdue.h"
 
 typedef struct arrival {
     osf_process *process;

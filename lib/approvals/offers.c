@@ -1,14 +1,14 @@
 #include "lib/approvals/offers.h"
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/signers.h"
+#include "lib/signing/countersign.h"
+#include "lib/signing/signers.h"
 
-#include "lib/approvals/access.h"
-#include "lib/approvals/copies.h"
-#include "lib/approvals/handover.h"
-#include "lib/approvals/overdue.h"
-#include "lib/approvals/routing.h"
+#include "lib/access/access.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
+#include "lib/returning/routing.h"
+#include "lib/tasks/copies.h"
+#include "lib/tasks/handover.h"
+#include "lib/tasks/overdue.h"
 
 /*
  * An operation, and when it is on offer. A row has one of the two rules, which is the one that its command checks:

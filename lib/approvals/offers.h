@@ -2,8 +2,8 @@
 #ifndef OSF_APPROVALS_OFFERS_H
 #define OSF_APPROVALS_OFFERS_H
 
-#include "lib/approvals/form.h"
-#include "lib/services/task_access.h"
+#include "lib/access/task_access.h"
+#include "lib/rules/form.h"
 
 typedef struct osf_offer {
     const char *operation;

@@ -1,10 +1,10 @@
-#include "lib/approvals/rules.h"
+#include "lib/rules/rules.h"
 
-#include "lib/approvals/copies.h"
-#include "lib/approvals/form.h"
-#include "lib/approvals/overdue.h"
-#include "lib/approvals/signing.h"
 #include "lib/basics/text.h"
+#include "lib/rules/form.h"
+#include "lib/rules/signing.h"
+#include "lib/tasks/copies.h"
+#include "lib/tasks/overdue.h"
 
 #define NAMESPACE "urn:osflow"
 #define META_PREFIX "osflow."

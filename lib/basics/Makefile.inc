@@ -18,6 +18,8 @@ libcore_la_SOURCES += \
 	lib/basics/json_write.c \
 	lib/basics/log.c \
 	lib/basics/map.c \
+	lib/basics/properties.c \
+	lib/basics/properties.h \
 	lib/basics/random.h \
 	lib/basics/text.c \
 	lib/basics/text.h \

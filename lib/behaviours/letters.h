@@ -3,7 +3,7 @@
 #define OSF_BEHAVIOURS_LETTERS_H
 
 #include "lib/behaviours/formula.h"
-#include "lib/services/mail.h"
+#include "lib/jobs/mail.h"
 
 /* In the order of osf_mail_field(). */
 typedef enum osf_letter_part {

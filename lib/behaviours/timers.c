@@ -2,8 +2,8 @@
 
 #include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
+#include "lib/calendar/calendar.h"
 #include "lib/kernel/jobs.h"
-#include "lib/services/calendar.h"
 
 static osf_status read_part(osf_reading *reading, const osf_scope *scope, const char *text, size_t size, int line,
                             const osf_formula **formula)

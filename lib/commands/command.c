@@ -1,16 +1,14 @@
 #include "lib/commands/command.h"
 
-#include "lib/approvals/access.h"
+#include "lib/access/access.h"
+#include "lib/access/substitutes.h"
 #include "lib/approvals/arrivals.h"
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/substitutes.h"
-#include "lib/approvals/tracing.h"
 #include "lib/basics/error.h"
 #include "lib/commands/interceptors.h"
 #include "lib/commands/receipt.h"
-#include "lib/configuration/configuration.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/alarm.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/ids.h"
 #include "lib/kernel/journal.h"
@@ -18,6 +16,8 @@
 #include "lib/kernel/process.h"
 #include "lib/kernel/turns.h"
 #include "lib/records/queues.h"
+#include "lib/returning/tracing.h"
+#include "lib/signing/countersign.h"
 
 #include <inttypes.h>
 #include <time.h>

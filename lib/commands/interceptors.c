@@ -1,7 +1,7 @@
 #include "lib/commands/interceptors.h"
 
 #include "lib/basics/error.h"
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 #include <osflow/interceptor.h>
 

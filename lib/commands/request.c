@@ -2,8 +2,8 @@
 
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
-#include "lib/configuration/configuration.h"
 #include "lib/kernel/alarm.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/events.h"
 
 /* What osf_inputs_new() returns when out of memory, since NULL would mean no inputs. Never written to. */

@@ -2,8 +2,8 @@
 #ifndef OSF_CONFIGURATION_BUILTINS_H
 #define OSF_CONFIGURATION_BUILTINS_H
 
+#include "lib/definitions/registry.h"
 #include "lib/kernel/language.h"
-#include "lib/kernel/registry.h"
 
 typedef struct osf_named_class {
     const char *name;

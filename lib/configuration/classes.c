@@ -1,10 +1,10 @@
 #include "lib/configuration/classes.h"
 
 #include "lib/basics/error.h"
+#include "lib/basics/properties.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/builtins.h"
-#include "lib/configuration/catalog.h"
-#include "lib/configuration/properties.h"
+#include "lib/definitions/catalog.h"
 
 #include <osflow/sys/plugin.h>
 

@@ -2,7 +2,7 @@
 #ifndef OSF_CONFIGURATION_CLASSES_H
 #define OSF_CONFIGURATION_CLASSES_H
 
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 typedef osf_status (*osf_open_fn)(osf_configuration *configuration, osf_arena *scratch, const char *class_name,
                                   const osf_properties *properties, osf_error **err);

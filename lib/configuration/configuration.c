@@ -1,10 +1,10 @@
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/builtins.h"
-#include "lib/configuration/catalog.h"
 #include "lib/configuration/plugins.h"
+#include "lib/definitions/catalog.h"
 
 #include <osflow/sys/plugin.h>
 #include <pthread.h>

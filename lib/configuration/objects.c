@@ -1,9 +1,9 @@
 #include "lib/configuration/objects.h"
 
+#include "lib/basics/properties.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/members.h"
 #include "lib/behaviours/objects.h"
-#include "lib/configuration/properties.h"
 
 static osf_status add_setting(osf_arena *arena, osf_delegate *declared, const char *key, const char *text, int line)
 {

@@ -1,6 +1,6 @@
 #include "lib/configuration/plugins.h"
 
-#include "lib/configuration/properties.h"
+#include "lib/basics/properties.h"
 
 #include <dlfcn.h>
 #include <osflow/sys/plugin.h>

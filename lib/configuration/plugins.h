@@ -2,7 +2,7 @@
 #ifndef OSF_CONFIGURATION_PLUGINS_H
 #define OSF_CONFIGURATION_PLUGINS_H
 
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 /* `path` is absolute. */
 osf_status osf_plugin_load(osf_configuration *configuration, const char *path, const osf_properties *properties,

@@ -1,12 +1,12 @@
 /* Finding and reading osworkflow.xml. */
 #include "lib/basics/error.h"
 #include "lib/basics/file.h"
+#include "lib/basics/properties.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/classes.h"
 #include "lib/configuration/objects.h"
 #include "lib/configuration/plugins.h"
-#include "lib/configuration/properties.h"
-#include "lib/services/job_settings.h"
+#include "lib/jobs/job_settings.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,14 +1,14 @@
 #include "lib/configuration/source.h"
 
-#include "lib/approvals/rules.h"
 #include "lib/basics/error.h"
 #include "lib/basics/file.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
 #include "lib/configuration/builtins.h"
-#include "lib/configuration/configuration.h"
-#include "lib/kernel/lint.h"
+#include "lib/definitions/lint.h"
+#include "lib/kernel/configuration.h"
 #include "lib/pvm/pvm.h"
+#include "lib/rules/rules.h"
 
 #include <stdlib.h>
 

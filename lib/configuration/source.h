@@ -2,8 +2,8 @@
 #ifndef OSF_CONFIGURATION_SOURCE_H
 #define OSF_CONFIGURATION_SOURCE_H
 
-#include "lib/kernel/definition.h"
-#include "lib/kernel/registry.h"
+#include "lib/definitions/definition.h"
+#include "lib/definitions/registry.h"
 
 #include <osflow/sys/store.h>
 

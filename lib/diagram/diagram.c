@@ -2,9 +2,9 @@
 #include "lib/basics/error.h"
 #include "lib/basics/file.h"
 #include "lib/commands/command.h"
-#include "lib/configuration/configuration.h"
 #include "lib/configuration/source.h"
 #include "lib/diagram/figure.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/history.h"
 
 #include <osflow/diagram.h>

@@ -2,7 +2,7 @@
 #ifndef OSF_DIAGRAM_FIGURE_H
 #define OSF_DIAGRAM_FIGURE_H
 
-#include "lib/kernel/definition.h"
+#include "lib/definitions/definition.h"
 
 #include <osflow/sys/record.h>
 

@@ -4,11 +4,9 @@ libcore_la_SOURCES += \
 	lib/kernel/alarm.c \
 	lib/kernel/alarm.h \
 	lib/kernel/arguments.c \
-	lib/kernel/catalog.h \
+	lib/kernel/configuration.h \
 	lib/kernel/context.c \
 	lib/kernel/context.h \
-	lib/kernel/definition.c \
-	lib/kernel/definition.h \
 	lib/kernel/engine.c \
 	lib/kernel/engine.h \
 	lib/kernel/events.c \
@@ -18,6 +16,8 @@ libcore_la_SOURCES += \
 	lib/kernel/family.h \
 	lib/kernel/history.c \
 	lib/kernel/history.h \
+	lib/kernel/identity.c \
+	lib/kernel/identity.h \
 	lib/kernel/ids.c \
 	lib/kernel/ids.h \
 	lib/kernel/jobs.c \
@@ -25,15 +25,11 @@ libcore_la_SOURCES += \
 	lib/kernel/journal.c \
 	lib/kernel/journal.h \
 	lib/kernel/language.h \
-	lib/kernel/lint.c \
-	lib/kernel/lint.h \
 	lib/kernel/load.c \
 	lib/kernel/load.h \
 	lib/kernel/process.c \
 	lib/kernel/process.h \
 	lib/kernel/reading.c \
-	lib/kernel/registry.c \
-	lib/kernel/registry.h \
 	lib/kernel/tasks.c \
 	lib/kernel/tasks.h \
 	lib/kernel/tokens.c \

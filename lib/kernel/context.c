@@ -2,7 +2,7 @@
 
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
-#include "lib/services/identity.h"
+#include "lib/kernel/identity.h"
 
 #include <inttypes.h>
 

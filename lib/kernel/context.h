@@ -9,7 +9,7 @@
 typedef struct osf_caller {
     const char *name;      /* NULL for the application itself */
     osf_array groups;      /* of text */
-    bool is_person;        /* no application vouches for the request: see lib/approvals/access.h */
+    bool is_person;        /* no application vouches for the request: see lib/access/access.h */
     bool is_administrator; /* such a person, who sees everything */
     bool administers;      /* in an operation for administrators only, whose inputs need no form */
 } osf_caller;
@@ -22,7 +22,7 @@ typedef struct osf_process {
     void *language_state;             /* for this command */
     struct osf_seat *seat;            /* taken for it, unless it is the command's first */
     osf_array tracked;                /* the changes to its variables: see journal.h */
-    struct osf_tracing *tracing;      /* of its moves, if it keeps a trail: see lib/approvals/tracing.h */
+    struct osf_tracing *tracing;      /* of its moves, if it keeps a trail: see lib/returning/tracing.h */
     osf_state loaded_state;
     bool is_stopped;          /* from outside, rather than by reaching its end */
     bool is_spawned;          /* started by an event, rather than by the caller */
@@ -58,7 +58,7 @@ typedef struct osf_agenda {
     int nested;
 } osf_agenda;
 
-/* For whom the caller stands in: see lib/approvals/substitutes.h. */
+/* For whom the caller stands in: see lib/access/substitutes.h. */
 typedef struct osf_standing {
     bool is_wanted; /* the caller has met somebody else's work */
     bool applies;   /* this is the attempt after that */

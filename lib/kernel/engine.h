@@ -2,7 +2,7 @@
 #ifndef OSF_KERNEL_ENGINE_H
 #define OSF_KERNEL_ENGINE_H
 
-#include "lib/kernel/registry.h"
+#include "lib/definitions/registry.h"
 
 #include <osflow/identity.h>
 #include <osflow/sys/plugin.h>

@@ -1,9 +1,9 @@
 #include "lib/kernel/jobs.h"
 
-#include "lib/approvals/overdue.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/tokens.h"
+#include "lib/tasks/overdue.h"
 
 osf_status osf_job_add(osf_context *context, const osf_job_record *draft)
 {

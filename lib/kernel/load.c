@@ -1,6 +1,6 @@
 #include "lib/kernel/load.h"
 
-#include "lib/kernel/catalog.h"
+#include "lib/definitions/catalog.h"
 #include "lib/kernel/ids.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/turns.h"

@@ -1,7 +1,7 @@
 #include "lib/kernel/tasks.h"
 
+#include "lib/access/substitutes.h"
 #include "lib/approvals/arrivals.h"
-#include "lib/approvals/substitutes.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/events.h"

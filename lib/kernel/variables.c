@@ -1,9 +1,9 @@
 #include "lib/kernel/variables.h"
 
-#include "lib/approvals/tracing.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/journal.h"
 #include "lib/kernel/tokens.h"
+#include "lib/returning/tracing.h"
 
 static osf_variable *find(const osf_array *scope, const char *name, size_t *index)
 {

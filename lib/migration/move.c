@@ -1,11 +1,11 @@
 #include "lib/migration/move.h"
 
-#include "lib/approvals/countersign.h"
-#include "lib/approvals/overdue.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tokens.h"
+#include "lib/signing/countersign.h"
+#include "lib/tasks/overdue.h"
 
 #include <inttypes.h>
 

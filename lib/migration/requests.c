@@ -1,14 +1,14 @@
 /* The requests to migrate one instance, or all of a workflow's. */
-#include "lib/approvals/countersign.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
-#include "lib/configuration/configuration.h"
+#include "lib/definitions/catalog.h"
 #include "lib/kernel/agenda.h"
-#include "lib/kernel/catalog.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
 #include "lib/migration/move.h"
+#include "lib/signing/countersign.h"
 
 #include <inttypes.h>
 #include <osflow/approval.h>

@@ -2,8 +2,8 @@
 #ifndef OSF_OPERATIONS_FORMS_H
 #define OSF_OPERATIONS_FORMS_H
 
-#include "lib/approvals/form.h"
 #include "lib/operations/operation.h"
+#include "lib/rules/form.h"
 
 #define OSF_FORM_RESULT \
     "inputs: [{name, type, required, label, label-zh, min, max, choices: [{value, label, label-zh}]}]"

@@ -1,6 +1,6 @@
 /* The operations of outside workers, and of those who look after jobs. */
+#include "lib/jobs/job.h"
 #include "lib/operations/operation.h"
-#include "lib/services/job.h"
 
 enum { USUAL_RUN_LIMIT = 100000, USUAL_PAGE = 100 };
 

@@ -1,7 +1,7 @@
 /* The operations that show administrators the state of all workflows. */
 #include "lib/approvals/offers.h"
-#include "lib/configuration/configuration.h"
-#include "lib/kernel/catalog.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 #include "lib/operations/forms.h"
 
 #include <osflow/deployment.h>

@@ -1,7 +1,7 @@
 /* The operations that read across instances. */
 #include "lib/basics/text.h"
 #include "lib/operations/operation.h"
-#include "lib/services/query_forms.h"
+#include "lib/queries/query_forms.h"
 
 const osf_parameter osf_after_parameter = {.name = "after", .summary = "where to go on: the next of the last page"};
 const osf_parameter osf_limit_parameter = {.name = "limit",

@@ -1,6 +1,6 @@
 /* The operations on the signers of a step. */
-#include "lib/approvals/ballot.h"
 #include "lib/operations/operation.h"
+#include "lib/rules/ballot.h"
 
 #include <osflow/approval.h>
 

@@ -1,6 +1,5 @@
 libcore_la_SOURCES += \
 	lib/pvm/draft.c \
 	lib/pvm/executions.c \
-	lib/pvm/languages.c \
 	lib/pvm/link.c \
 	lib/pvm/pvm.h

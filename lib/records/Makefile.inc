@@ -1,4 +1,6 @@
 libcore_la_SOURCES += \
+	lib/records/directory.c \
+	lib/records/directory.h \
 	lib/records/layouts.h \
 	lib/records/pack.c \
 	lib/records/queues.c \

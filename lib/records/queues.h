@@ -5,7 +5,7 @@
 #include <osflow/sys/store.h>
 
 #define OSF_JOB_EXTERNAL "external"         /* its name is its topic */
-#define OSF_JOB_SUBSCRIPTION "subscription" /* its name is its queue: see lib/services/subscriptions.h */
+#define OSF_JOB_SUBSCRIPTION "subscription" /* its name is its queue: see lib/jobs/subscriptions.h */
 
 bool osf_job_is_subscription(const osf_job_record *job);
 

@@ -1,7 +1,7 @@
 #include "lib/transfer/transfer.h"
 
 #include "lib/basics/error.h"
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  * Checking a store. Its parts are read at different moments, so a fault counts only if its instance has not changed
  * since it was read.
  */
-#include "lib/configuration/configuration.h"
-#include "lib/kernel/catalog.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 #include "lib/transfer/transfer.h"
 
 #include <inttypes.h>

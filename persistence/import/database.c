@@ -1,7 +1,7 @@
 #include "persistence/import/database.h"
 
+#include "lib/basics/properties.h"
 #include "lib/basics/text.h"
-#include "lib/configuration/properties.h"
 #include "persistence/import/names.h"
 #include "persistence/sql/pool.h"
 #include "persistence/stores.h"

@@ -3,8 +3,8 @@
  * which is the order in which the JDBC store gave it to joins and to MostRecentOwner.
  */
 #include "lib/basics/error.h"
-#include "lib/configuration/configuration.h"
-#include "lib/kernel/catalog.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/language.h"
 #include "lib/transfer/stream.h"
 #include "persistence/import/rows.h"

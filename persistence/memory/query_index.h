@@ -7,7 +7,7 @@
 #define OSF_MEMORY_QUERY_INDEX_H
 
 #include "lib/basics/value.h"
-#include "lib/services/query_match.h"
+#include "lib/queries/query_match.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

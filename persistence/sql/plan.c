@@ -3,7 +3,7 @@
 #include "lib/basics/arena.h"
 #include "lib/basics/json.h"
 #include "lib/basics/random.h"
-#include "lib/services/query_match.h"
+#include "lib/queries/query_match.h"
 #include "persistence/sql/history.h"
 #include "persistence/sql/parts.h"
 

@@ -3,7 +3,7 @@
  * say EXISTS or IN, which keeps a planner from reading a whole table first: the cost follows the page.
  */
 #include "lib/basics/value.h"
-#include "lib/services/query_match.h"
+#include "lib/queries/query_match.h"
 #include "persistence/sql/store.h"
 
 /* The instance is i, and the row in hand r. */

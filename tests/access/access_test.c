@@ -1,5 +1,5 @@
 /* What users, administrators and applications may see and do. */
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "tests/access/fixture.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Transfer, delegation, substitutes, copies, reminders and escalation: in each language, on every store. */
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "tests/jobs/fixture.h"
 
 #include <stdlib.h>

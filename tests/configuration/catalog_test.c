@@ -1,6 +1,6 @@
 /* Versions, threads and memory, with a factory of the test's own. */
-#include "lib/configuration/catalog.h"
-#include "lib/configuration/configuration.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 #include "tests/configuration/fixture.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "tests/configuration/fixture.h"
 
-#include "lib/configuration/catalog.h"
-#include "lib/configuration/configuration.h"
+#include "lib/definitions/catalog.h"
+#include "lib/kernel/configuration.h"
 
 #include <pthread.h>
 #include <stdio.h>

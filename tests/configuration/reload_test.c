@@ -1,6 +1,6 @@
 /* The XML factory, and what happens when its files change. */
 #include "lib/basics/file.h"
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "tests/configuration/fixture.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "persistence/stores.h"
 #include "tests/configuration/fixture.h"
 

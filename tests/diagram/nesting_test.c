@@ -1,6 +1,6 @@
 /* Diagrams and warnings for what OSWorkflow lacks: nested activities, and tokens that move and fork. */
+#include "lib/definitions/lint.h"
 #include "lib/diagram/figure.h"
-#include "lib/kernel/lint.h"
 #include "tests/support/test.h"
 
 static osf_status ignore(osf_context *context, osf_token *token, const osf_signal *signal)

@@ -2,7 +2,7 @@
  * Each allocation and each store call fails in turn, through the stories in tests/fuzz/seeds/request. A step then
  * either fails cleanly and writes nothing, or does just what it does when nothing fails.
  */
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "lib/kernel/ids.h"
 #include "persistence/stores.h"
 #include "tests/faults/faulty.h"

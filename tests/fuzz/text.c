@@ -1,8 +1,8 @@
 /* The targets that need no engine. */
+#include "lib/calendar/calendar.h"
+#include "lib/calendar/cron.h"
 #include "lib/expressions/convert.h"
 #include "lib/expressions/expression.h"
-#include "lib/services/calendar.h"
-#include "lib/services/cron.h"
 #include "tests/fuzz/targets.h"
 
 #include <stdlib.h>

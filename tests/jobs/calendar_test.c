@@ -1,7 +1,7 @@
 /* Durations, the business calendar, time zones and cron. */
 #include "lib/basics/timestamp.h"
-#include "lib/services/calendar.h"
-#include "lib/services/cron.h"
+#include "lib/calendar/calendar.h"
+#include "lib/calendar/cron.h"
 #include "tests/jobs/fixture.h"
 
 #include <stdlib.h>

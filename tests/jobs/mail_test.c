@@ -1,6 +1,6 @@
 /* Mail against aiosmtpd, and webhooks against a small server, both on loopback. */
-#include "lib/configuration/configuration.h"
-#include "lib/services/mail.h"
+#include "lib/jobs/mail.h"
+#include "lib/kernel/configuration.h"
 #include "tests/jobs/fixture.h"
 #include "tests/program/shell.h"
 

@@ -1,6 +1,6 @@
 /* The stores answer random queries over random, changing instances alike. */
-#include "lib/configuration/configuration.h"
-#include "lib/services/query_match.h"
+#include "lib/kernel/configuration.h"
+#include "lib/queries/query_match.h"
 #include "tests/support/engine.h"
 
 #include <inttypes.h>

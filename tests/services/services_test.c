@@ -1,6 +1,6 @@
 /* Queries, inboxes, users and deployments, on each store. */
-#include "lib/configuration/configuration.h"
-#include "lib/services/identity.h"
+#include "lib/kernel/configuration.h"
+#include "lib/kernel/identity.h"
 #include "tests/program/shell.h"
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"

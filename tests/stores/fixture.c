@@ -1,7 +1,7 @@
 #include "tests/stores/fixture.h"
 
+#include "lib/basics/properties.h"
 #include "lib/configuration/builtins.h"
-#include "lib/configuration/properties.h"
 #include "tests/support/mariadb.h"
 
 #ifdef HAVE_POSTGRESQL

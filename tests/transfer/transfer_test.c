@@ -1,5 +1,5 @@
 /* Copying, exporting, restoring, purging and verifying, on each store. */
-#include "lib/configuration/configuration.h"
+#include "lib/kernel/configuration.h"
 #include "tests/program/shell.h"
 #include "tests/stores/fixture.h"
 #include "tests/support/descriptors.h"

@@ -1,0 +1,4 @@
+libcore_la_SOURCES += \
+	lib/history/feed.c \
+	lib/history/history.c \
+	lib/history/history.h

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	lib/identity/credentials.c \
+	lib/identity/identity_store.c

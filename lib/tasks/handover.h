@@ -1,0 +1,23 @@
+/* Work that passes from one person to another: for good, or for an opinion. */
+#ifndef OSF_TASKS_HANDOVER_H
+#define OSF_TASKS_HANDOVER_H
+
+#include "lib/access/task_access.h"
+
+/* Who started the instance in hand or, for a sub-process, its topmost parent; or NULL. A failure fails the command. */
+const char *osf_applicant_of(osf_context *context);
+bool osf_caller_is_applicant(osf_context *context);
+
+/* Why `user` must not get `task`, to follow their name in a sentence; NULL if they may. */
+const char *osf_bar_to_taking(osf_context *context, const osf_task_record *task, const char *user);
+
+/* Make `assignee` the one who decides, and record that as `action`. */
+osf_status osf_work_hand_over(osf_context *context, osf_work work, const char *action, const char *assignee);
+
+/* The osf_work_rule of each operation. */
+osf_status osf_may_transfer(osf_context *context, osf_work work);
+osf_status osf_may_delegate(osf_context *context, osf_work work);
+osf_status osf_may_resolve(osf_context *context, osf_work work);
+osf_status osf_may_take_back(osf_context *context, osf_work work);
+
+#endif
