@@ -41,7 +41,7 @@ static osf_status put_wait(osf_request *request, osf_map *row, const osf_tally *
     const osf_activity *activity = osf_definition_activity(definition, sum->activity);
     osf_reply_put(request, row, "workflow", osf_text(sum->workflow));
     osf_reply_put(request, row, "activity", osf_text(sum->activity));
-    osf_reply_put(request, row, "name", osf_text(activity && activity->name ? activity->name : sum->activity));
+    osf_reply_put(request, row, "name", osf_text(activity ? osf_activity_title(activity) : sum->activity));
     osf_reply_put(request, row, "count", osf_int(sum->count));
     osf_reply_put(request, row, "overdue", osf_int(sum->overdue));
     osf_reply_put(request, row, "mean", osf_int(sum->count > 0 ? sum->waited / sum->count : 0));

@@ -58,7 +58,12 @@ function worthTelling(events, graph) {
     const addsSomething = (/** @type {any} */ { time, comment, changes }) =>
         changes.length > 0 || (comment && !told.has(`${time} ${comment}`));
 
-    return events.filter((event) => event.kind !== "step" || !untold.has(event.activity) || addsSomething(event));
+    // BPMN's history has an activity's id where the others have its name.
+    const titles = new Map(graph.nodes.map(({ key, name }) => [key, name]));
+
+    return events
+        .filter((event) => event.kind !== "step" || !untold.has(event.activity) || addsSomething(event))
+        .map((event) => ({ ...event, activity: titles.get(event.activity) ?? event.activity }));
 }
 
 /** @param {any} event @returns {[IconName, Tone]} */
