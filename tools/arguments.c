@@ -136,6 +136,20 @@ static osf_status read_member(osp_invocation *invocation, const osf_parameter *p
     return set_once(invocation->members, parameter->name, fits ? guess : osf_text(text), err);
 }
 
+static bool takes(const osp_invocation *invocation, const char *name)
+{
+    return invocation->verb && osf_operation_parameter(invocation->verb, name);
+}
+
+/* The two things that people most often try to give in some other way. */
+static const char *reminder(const osp_invocation *invocation)
+{
+    if (!takes(invocation, "as"))
+        return "";
+    return takes(invocation, "inputs") ? " (an input is NAME=VALUE, and the caller is --as USER)"
+                                       : " (the caller is --as USER)";
+}
+
 static osf_status read_positional(osp_invocation *invocation, const char *word, osf_error **err)
 {
     if (!invocation->verb)
@@ -143,7 +157,7 @@ static osf_status read_positional(osp_invocation *invocation, const char *word, 
     for (const osf_parameter *const *at = invocation->verb->parameters; *at; at++)
         if ((*at)->positional && ((*at)->type == OSF_PARAMETER_TEXTS || !osf_map_has(invocation->members, (*at)->name)))
             return read_member(invocation, *at, word, err);
-    return osf_fail(err, OSF_EARGUMENT, "\"%s\" is one argument too many", word);
+    return osf_fail(err, OSF_EARGUMENT, "\"%s\" is one argument too many%s", word, reminder(invocation));
 }
 
 static osf_status refuse_option(const osp_invocation *invocation, const char *word, const char *name, osf_error **err)
@@ -158,10 +172,12 @@ static osf_status refuse_option(const osp_invocation *invocation, const char *wo
 
     const char *closest = osf_text_closest(name, names);
     if (closest)
-        return osf_fail(err, OSF_EARGUMENT, "there is no option \"%s\"; did you mean --%s?", word, closest);
+        return osf_fail(err, OSF_EARGUMENT, "there is no option \"%s\"; did you mean --%s?%s", word, closest,
+                        reminder(invocation));
     if (!invocation->verb)
         return osf_fail(err, OSF_EARGUMENT, "there is no option \"%s\" before the verb", word);
-    return osf_fail(err, OSF_EARGUMENT, "%s has no option \"%s\"", osp_verb_name(invocation->verb), word);
+    return osf_fail(err, OSF_EARGUMENT, "%s has no option \"%s\"%s", osp_verb_name(invocation->verb), word,
+                    reminder(invocation));
 }
 
 static bool *find_switch(osp_invocation *invocation, const char *word)
@@ -212,7 +228,7 @@ static bool is_option(const char *word)
 /* A verb's own parameter, such as --version N, comes before the program's switch of that name. */
 static bool is_own_option(const osp_invocation *invocation, const char *word)
 {
-    return invocation->verb && strncmp(word, "--", 2) == 0 && osf_operation_parameter(invocation->verb, word + 2);
+    return strncmp(word, "--", 2) == 0 && takes(invocation, word + 2);
 }
 
 static osf_status read_word(osp_invocation *invocation, char *const **at, osf_error **err)
@@ -221,7 +237,7 @@ static osf_status read_word(osp_invocation *invocation, char *const **at, osf_er
 
     if (is_option(word))
         return read_option(invocation, at, err);
-    if (strchr(word, '=') && invocation->verb && osf_operation_parameter(invocation->verb, "inputs"))
+    if (strchr(word, '=') && takes(invocation, "inputs"))
         return read_input(invocation, word, err);
     return read_positional(invocation, word, err);
 }

@@ -17,7 +17,7 @@ _osflow_candidates() {
     elif [[ $3 == --config ]]; then
         return
     elif [[ -z $verb || $3 == help ]]; then
-        "$program" --help | sed -n '/^Verbs:/,/^$/s/^  \([a-z-]*\).*/\1/p'
+        "$program" help --all | sed -n 's/^  \([a-z-]*\).*/\1/p'
     elif [[ $3 == "$verb" && $("$program" "$verb" --help) == "Usage: osflow $verb WORKFLOW"* ]]; then
         "$program" "${config[@]}" workflows
     fi

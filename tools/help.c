@@ -7,9 +7,7 @@ static const char introduction[] = "Usage: osflow [--config FILE] [--json] VERB 
                                    "  osflow init\n"
                                    "  osflow start leave days=5 --as ann\n"
                                    "  osflow do 1 approve --as bo\n"
-                                   "  osflow show 1\n"
-                                   "\n"
-                                   "Verbs:";
+                                   "  osflow show 1\n";
 
 static const char conclusion[] = "\n"
                                  "Options:\n"
@@ -25,18 +23,103 @@ static const char about_inputs[] = "\n"
                                    "NAME=VALUE is an input. It is a number or a boolean if that loses nothing, and\n"
                                    "otherwise text. NAME:text=VALUE is always text; NAME:json=VALUE is any JSON.";
 
-static osf_status print_overview(osf_arena *arena)
-{
-    osp_table verbs = {.arena = arena, .columns = 2, .indent = "  "};
+#define VERBS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-    for (size_t i = 0; osp_verb_at(i); i++) {
-        osp_table_add(&verbs, osp_verb_name(osp_verb_at(i)));
-        osp_table_add(&verbs, osp_verb_at(i)->summary);
+/* A verb that this build lacks is passed over. The last topic takes the verbs that no other names. */
+static const struct topic {
+    const char *title;
+    const char *const *verbs;
+} topics[] = {
+    {"Main verbs", VERBS("init", "check", "start", "inbox", "actions", "do", "complete", "show", "query", "serve")},
+    {"Reading", VERBS("mine", "count", "history", "timeline", "feed", "waits", "offers", "startable", "can-initialize",
+                      "permissions")},
+    {"Steering", VERBS("signal", "message", "broadcast", "trigger", "set-state", "set-variables")},
+    {"Tasks", VERBS("task", "claim", "release", "update-task", "comment", "attach", "attachments", "download")},
+    {"Approvals",
+     VERBS("return", "return-targets", "resubmit", "withdraw", "cancel", "signers", "add-signer", "remove-signer")},
+    {"Handing over", VERBS("transfer", "delegate", "resolve", "take-back", "remind", "cc", "copies", "mark-read",
+                           "set-substitute", "remove-substitute", "substitutes")},
+    {"Definitions", VERBS("workflows", "describe", "graph", "reload", "deploy", "undeploy", "deployments", "definition",
+                          "definitions", "migrate", "migrate-all")},
+    {"Jobs", VERBS("worker", "run-jobs", "fire", "parked-jobs", "retry-job", "delete-job", "fetch-jobs", "complete-job",
+                   "fail-job")},
+    {"Users", VERBS("users", "groups", "colleagues", "add-user", "add-group", "add-member", "remove-user",
+                    "remove-group", "remove-member")},
+    {"Signing in", VERBS("set-password", "set-role", "administrators", "create-token", "tokens", "revoke-token")},
+    {"Whole store", VERBS("copy", "export", "restore", "import", "purge", "verify")},
+    {"Other", NULL},
+};
+
+static const osf_operation *verb_named(const char *name)
+{
+    const osf_operation *verb;
+
+    for (size_t i = 0; (verb = osp_verb_at(i)) && strcmp(osp_verb_name(verb), name) != 0; i++)
+        continue;
+    return verb;
+}
+
+static bool has_topic(const osf_operation *verb)
+{
+    for (const struct topic *topic = topics; topic->verbs; topic++)
+        for (const char *const *name = topic->verbs; *name; name++)
+            if (strcmp(*name, osp_verb_name(verb)) == 0)
+                return true;
+    return false;
+}
+
+/* The topic's verb at or after *index, which moves past it; NULL after the last. */
+static const osf_operation *next_verb(const struct topic *topic, size_t *index)
+{
+    const osf_operation *verb = NULL;
+
+    if (topic->verbs)
+        while (!verb && topic->verbs[*index])
+            verb = verb_named(topic->verbs[(*index)++]);
+    else
+        while ((verb = osp_verb_at((*index)++)) && has_topic(verb))
+            continue;
+    return verb;
+}
+
+/* tools/completion.bash and docs/man/make-osflow.1 read these lines. */
+static void print_summaries(const struct topic *topic)
+{
+    const osf_operation *verb;
+    size_t index = 0;
+
+    for (bool first = true; (verb = next_verb(topic, &index)); first = false) {
+        if (first)
+            printf("%s%s:\n", topic == topics ? "" : "\n", topic->title);
+        printf("  %-17s  %s\n", osp_verb_name(verb), verb->summary);
     }
+}
+
+static void print_names(const struct topic *topic)
+{
+    const osf_operation *verb;
+    size_t index = 0;
+    int column = 0;
+
+    while ((verb = next_verb(topic, &index))) {
+        const char *name = osp_verb_name(verb);
+        if (column == 0 || column + 2 + (int)strlen(name) >= 80)
+            column = printf("%s  %-17s  %s", column ? ",\n" : "", column ? "" : topic->title, name) - (column ? 2 : 0);
+        else
+            column += printf(", %s", name);
+    }
+    if (column)
+        putchar('\n');
+}
+
+static void print_overview(void)
+{
     puts(introduction);
-    OSF_TRY(osp_table_print(&verbs));
+    print_summaries(topics);
+    puts("\nMore verbs, which `osflow help --all` explains:");
+    for (size_t i = 1; i < OSF_COUNT(topics); i++)
+        print_names(&topics[i]);
     puts(conclusion);
-    return OSF_OK;
 }
 
 /* As it is typed: ID, FILE..., --as TEXT. */
@@ -95,7 +178,10 @@ static osf_status print_verb(osf_arena *arena, const osf_operation *verb)
 
 osf_status osp_print_help(osf_arena *arena, const osf_operation *verb)
 {
-    return verb ? print_verb(arena, verb) : print_overview(arena);
+    if (verb)
+        return print_verb(arena, verb);
+    print_overview();
+    return OSF_OK;
 }
 
 static osf_status help(osp_invocation *invocation, osf_error **err)
@@ -103,14 +189,21 @@ static osf_status help(osp_invocation *invocation, osf_error **err)
     const char *name = osf_value_text(osf_map_get(invocation->members, "verb"));
     const osf_operation *verb = NULL;
 
+    if (!name && osf_map_get(invocation->members, "all").as.boolean) {
+        for (size_t i = 0; i < OSF_COUNT(topics); i++)
+            print_summaries(&topics[i]);
+        return OSF_OK;
+    }
     if (name)
         OSF_TRY(osp_verb_find(invocation->arena, name, &verb, err));
     return osp_print_help(invocation->arena, verb);
 }
 
-static const osf_parameter topic = {.name = "verb", .summary = "the verb to explain", .positional = true};
+static const osf_parameter which = {.name = "verb", .summary = "the verb to explain", .positional = true};
+static const osf_parameter all = {
+    .name = "all", .summary = "list every verb with what it does", .type = OSF_PARAMETER_BOOLEAN};
 
 const osp_command osp_help_command = {
-    {.name = "help", .summary = "explain a verb", .parameters = (const osf_parameter *const[]){&topic, NULL}},
+    {.name = "help", .summary = "explain a verb", .parameters = OSP_PARAMETERS(&which, &all)},
     help,
 };

@@ -68,6 +68,13 @@ static osf_status run(osp_invocation *invocation, char *const *words, osf_error 
     return osp_flush(err);
 }
 
+/* A command without --as runs as the application, which a definition's conditions seldom expect. */
+static bool was_refused_to_nobody(const osp_invocation *invocation, osf_status status)
+{
+    return (status == OSF_EACTION || status == OSF_EFORBIDDEN) && invocation->verb &&
+           osf_operation_parameter(invocation->verb, "as") && !osf_map_has(invocation->members, "as");
+}
+
 static void report(const osp_invocation *invocation, const osf_error *error)
 {
     const char *json = invocation->json && !ferror(stdout) ? osf_error_to_json(invocation->arena, error) : NULL;
@@ -78,6 +85,8 @@ static void report(const osp_invocation *invocation, const osf_error *error)
     osp_print_line(stderr, "osflow: %s", osf_error_message(error));
     if (osf_error_status(error) == OSF_EARGUMENT)
         osp_print_line(stderr, "See `osflow %s%s--help`.", verb ? osp_verb_name(verb) : "", verb ? " " : "");
+    else if (was_refused_to_nobody(invocation, osf_error_status(error)))
+        osp_print_line(stderr, "No caller was named; --as USER names one.");
 }
 
 int main(int argc, char **argv)

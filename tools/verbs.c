@@ -26,6 +26,13 @@ const char *osp_verb_name(const osf_operation *verb)
     return verb->verb ? verb->verb : verb->name;
 }
 
+/* What people try from other programs, or from the names of a workflow's actions. */
+static const char *const guesses[][2] = {
+    {"approve", "do ID approve"}, {"reject", "do ID reject"}, {"list", "query"},          {"ls", "query"},
+    {"status", "show ID"},        {"log", "timeline ID"},     {"validate", "check FILE"}, {"backup", "export FILE"},
+    {"version", "--version"},
+};
+
 osf_status osp_verb_find(osf_arena *arena, const char *name, const osf_operation **verb, osf_error **err)
 {
     size_t count = 0;
@@ -33,6 +40,10 @@ osf_status osp_verb_find(osf_arena *arena, const char *name, const osf_operation
     for (; (*verb = osp_verb_at(count)); count++)
         if (strcmp(osp_verb_name(*verb), name) == 0 || strcmp((*verb)->name, name) == 0)
             return OSF_OK;
+
+    for (size_t i = 0; i < OSF_COUNT(guesses); i++)
+        if (strcmp(guesses[i][0], name) == 0)
+            return osf_fail(err, OSF_EARGUMENT, "there is no verb \"%s\"; try `osflow %s`", name, guesses[i][1]);
 
     const char **names = OSF_NEW_ARRAY(arena, const char *, count + 1);
     if (!names)

@@ -22,6 +22,10 @@ static void mistakes_are_named_before_any_configuration_is_needed(void **state)
         {"osflow start leave days:json=[", "days: bad JSON"},
         {"osflow set-state 1 suspend", "\"suspended\""},
         {"osflow history 1 --limit 0", "at least 1"},
+        {"osflow approve 1", "try `osflow do ID approve`"},
+        {"osflow start leave --days 5", "an input is NAME=VALUE"},
+        {"osflow start leave days 5", "an input is NAME=VALUE"},
+        {"osflow inbox --user bo", "the caller is --as USER"},
         {"osflow check", "\"file\" is missing"},
     };
 
@@ -34,7 +38,7 @@ static void mistakes_are_named_before_any_configuration_is_needed(void **state)
 
 static void every_operation_has_help_and_is_in_the_manual(void **state)
 {
-    const char *overview = shell_output("osflow --help");
+    const char *overview = shell_output("osflow help --all");
     const char *manual = shell_output("cat \"$OSFLOW_SOURCE_DIR\"/docs/*.md");
     const osf_operation *operation;
 
@@ -49,6 +53,15 @@ static void every_operation_has_help_and_is_in_the_manual(void **state)
     }
     assert_contains(shell_output("osflow help do"), "Usage: osflow do ID ACTION");
     assert_string_equal(shell_output("osflow --version"), "osflow " PACKAGE_VERSION "\n");
+}
+
+static void the_help_explains_ten_verbs_and_names_each_of_the_rest_once(void **state)
+{
+    assert_string_equal(shell_output("osflow --help | sed -n '/^Main verbs/,/^$/p' | grep -c '^  '"), "10\n");
+    assert_contains(shell_output("osflow --help"), "\n  Approvals          return, return-targets, ");
+    shell_output("osflow help --all | awk '/^  / { print $1 }' >verbs; test -z \"$(sort verbs | uniq -d)\"\n"
+                 "osflow --help | sed -n '/^More verbs/,/^$/p' | sed 1d >more; test $(wc -L <more) -le 80\n"
+                 "test \"$(cut -c 22- more | tr -d , | xargs)\" = \"$(sed 1,10d verbs | xargs)\"");
 }
 
 static void an_input_is_a_number_only_if_nothing_is_lost(void **state)
@@ -131,6 +144,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(mistakes_are_named_before_any_configuration_is_needed, shell_start_empty),
         cmocka_unit_test_setup(every_operation_has_help_and_is_in_the_manual, shell_start_empty),
+        cmocka_unit_test_setup(the_help_explains_ten_verbs_and_names_each_of_the_rest_once, shell_start_empty),
         cmocka_unit_test_setup(an_input_is_a_number_only_if_nothing_is_lost, shell_start_with_sample),
         cmocka_unit_test_setup(columns_line_up_for_wide_characters_in_any_locale, shell_start_with_sample),
         cmocka_unit_test_setup(users_text_cannot_drive_the_terminal, shell_start_with_sample),
