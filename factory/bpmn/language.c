@@ -147,7 +147,9 @@ static osf_status act(osf_context *context, const osf_signal *signal)
     OSF_EACH (osf_token, token, context->process->instance.tokens)
         if (!context->caller->name && takes_signals(token) && is_action(token->at, signal))
             return resume(context, token);
-    return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no such action where it is now",
+    return osf_context_fail(context, OSF_EACTION,
+                            "instance %" PRId64
+                            " has no such action where it is now; `actions` lists what the caller can do",
                             osf_context_entry(context)->id);
 }
 

@@ -136,7 +136,27 @@ static const char *rule_name_of(const osf_xml *meta)
     if (trimmed.size < sizeof start - 1)
         return NULL;
     memcpy(start, trimmed.data, sizeof start - 1);
+    if (start[sizeof start - 2] == ':') /* as the other languages write it */
+        start[sizeof start - 2] = '.';
     return osf_text_equal_any_case(start, META_PREFIX) ? (const char *)trimmed.data + sizeof start - 1 : NULL;
+}
+
+static const rule_kind *kind_of(const char *name)
+{
+    for (size_t i = 0; i < OSF_COUNT(kinds); i++)
+        if (osf_text_equal_any_case(name, kinds[i].name))
+            return &kinds[i];
+    return NULL;
+}
+
+/* A rule in a misspelt namespace would pass for another engine's attribute, and be lost without a word. */
+static osf_status check_namespace(const osf_rule *model, const osf_xml_attribute *attribute, int line)
+{
+    if (!strstr(attribute->uri, "osflow") || !kind_of(attribute->name))
+        return OSF_OK;
+    return osf_report_fault(model->reading->report, line,
+                            "the rule \"%s\" is in the namespace \"%s\"; write xmlns:osflow=\"" NAMESPACE "\"",
+                            attribute->name, attribute->uri);
 }
 
 static osf_status list_rules(const osf_rule *model, const osf_xml *element, osf_array *written)
@@ -145,6 +165,8 @@ static osf_status list_rules(const osf_rule *model, const osf_xml *element, osf_
         const osf_xml_attribute *attribute = &element->attributes[i];
         if (attribute->uri && osf_text_is_word(attribute->uri, NAMESPACE))
             OSF_TRY(add_rule(model, attribute->name, attribute->value, element->line, written));
+        else if (attribute->uri)
+            OSF_TRY(check_namespace(model, attribute, element->line));
     }
     OSF_XML_EACH (meta, element, "meta") {
         const char *name = rule_name_of(meta);
@@ -183,14 +205,6 @@ static unsigned place_of(const site *noted)
     return noted->activity ? ON_STEP : ON_WORKFLOW;
 }
 
-static const rule_kind *kind_of(const osf_rule *rule)
-{
-    for (size_t i = 0; i < OSF_COUNT(kinds); i++)
-        if (osf_text_equal_any_case(rule->name, kinds[i].name))
-            return &kinds[i];
-    return NULL;
-}
-
 static osf_status refuse_name(const osf_rule *rule)
 {
     const char *names[OSF_COUNT(kinds) + 1] = {0};
@@ -213,7 +227,7 @@ static osf_status refuse_place(const osf_rule *rule, const osf_xml *element)
         [ON_STEP | ON_TRANSITION] = "a step, an action or a transition",
         [ON_WORKFLOW | ON_STEP | ON_TRANSITION] = "the workflow, a step, an action or a transition",
     };
-    const rule_kind *kind = kind_of(rule);
+    const rule_kind *kind = kind_of(rule->name);
 
     if (!kind)
         return refuse_name(rule);
@@ -223,7 +237,7 @@ static osf_status refuse_place(const osf_rule *rule, const osf_xml *element)
 /* `seen` has the rules read so far, by their holder and name. */
 static osf_status read_rule(const osf_rule *rule, const site *noted, osf_map *seen)
 {
-    const rule_kind *kind = kind_of(rule);
+    const rule_kind *kind = kind_of(rule->name);
 
     if (!kind || !(kind->places & place_of(noted)))
         return refuse_place(rule, noted->element);
@@ -305,7 +319,7 @@ static osf_status check_rules(osf_reading *reading, const osf_xml *root)
             return OSF_ENOMEM;
         OSF_TRY(osf_map_put_pointer(&elements, key, noted));
         OSF_EACH (const osf_rule, rule, noted->written) {
-            const rule_kind *kind = kind_of(rule);
+            const rule_kind *kind = kind_of(rule->name);
             if (kind && kind->check)
                 OSF_TRY(kind->check(rule, noted->rules));
         }

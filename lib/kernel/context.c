@@ -150,8 +150,10 @@ osf_status osf_context_blame(osf_context *context, osf_status status, const char
 osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line)
 {
     context->lacks_handler = true;
-    return osf_context_fail_at(context, OSF_EHANDLER, line, "the application has registered no %s \"%s\"",
-                               osf_handler_kind_name(kind), slot->name);
+    return osf_context_fail_at(
+        context, OSF_EHANDLER, line,
+        "the application has registered no %s \"%s\"; add it in code, or from a <plugin> in osworkflow.xml",
+        osf_handler_kind_name(kind), slot->name);
 }
 
 osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,

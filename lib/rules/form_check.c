@@ -219,8 +219,27 @@ static osf_status replace(osf_context *context, const osf_map *given, const char
     return osf_context_set_input(context, name, value);
 }
 
+static bool declares(const osf_form *form, const char *name)
+{
+    OSF_EACH (const osf_input, input, form->inputs)
+        if (osf_text_equal(input->name, name))
+            return true;
+    return false;
+}
+
+/* The name of a given input that may be `name` misspelt, or NULL. */
+static const char *misspelling(const osf_form *form, const osf_map *given, const char *name)
+{
+    for (size_t i = 0; i < osf_map_count(given); i++) {
+        const char *stray = osf_map_key_at(given, i);
+        if (osf_text_closest(name, (const char *const[]){stray, NULL}) && !declares(form, stray))
+            return stray;
+    }
+    return NULL;
+}
+
 /* A complaint fails the command, but not this, so that the caller hears them all. */
-static osf_status check_input(osf_context *context, const osf_map *given, const osf_input *input)
+static osf_status check_input(osf_context *context, const osf_form *form, const osf_map *given, const osf_input *input)
 {
     const osf_value *sent = osf_map_find(given, input->name);
     osf_value value = sent ? *sent : osf_null();
@@ -228,7 +247,11 @@ static osf_status check_input(osf_context *context, const osf_map *given, const 
 
     OSF_TRY(convert(context->arena, input->type, &value));
     if (is_blank(value) && input->is_required) {
-        osf_context_reject(context, input->name, "is required");
+        const char *stray = sent || context->caller->is_person ? NULL : misspelling(form, given, input->name);
+        if (stray)
+            osf_context_reject(context, input->name, "is required; is \"%s\" a misspelling?", stray);
+        else
+            osf_context_reject(context, input->name, "is required");
         return OSF_OK;
     }
     if (is_blank(value) && (value.type != OSF_TEXT || input->type > OSF_INPUT_LONG_TEXT))
@@ -245,14 +268,6 @@ static osf_status check_input(osf_context *context, const osf_map *given, const 
     return is_converted && context->status == OSF_OK ? replace(context, given, input->name, value) : OSF_OK;
 }
 
-static bool declares(const osf_form *form, const char *name)
-{
-    OSF_EACH (const osf_input, input, form->inputs)
-        if (osf_text_equal(input->name, name))
-            return true;
-    return false;
-}
-
 osf_status osf_form_apply(osf_context *context, const osf_form *form)
 {
     static const osf_form empty;
@@ -262,7 +277,7 @@ osf_status osf_form_apply(osf_context *context, const osf_form *form)
 
     form = form && (is_person || !form->is_derived) ? form : &empty;
     OSF_EACH (const osf_input, input, form->inputs)
-        OSF_TRY(check_input(context, given, input));
+        OSF_TRY(check_input(context, form, given, input));
     for (size_t i = 0; is_person && strays < STRAYS_SHOWN && i < osf_map_count(given); i++) {
         if (!declares(form, osf_map_key_at(given, i))) {
             osf_context_reject(context, osf_map_key_at(given, i), "is not an input here");

@@ -5,7 +5,12 @@
 #include "persistence/sql/store.h"
 #include "persistence/stores.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <sqlite3.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <utlist.h>
@@ -35,10 +40,22 @@ static const char *path_of(const session *self)
     return self->base.store->settings;
 }
 
+/* SQLite tries again without writing, so its own error is then that of a missing file or a read-only database. */
+static bool is_in_closed_directory(const session *self)
+{
+    char copy[PATH_MAX];
+
+    snprintf(copy, sizeof copy, "%s", path_of(self));
+    return faccessat(AT_FDCWD, dirname(copy), W_OK, AT_EACCESS) != 0 && (errno == EACCES || errno == EROFS);
+}
+
 static osf_status fail(session *self, int code, osf_error **err)
 {
     if (code == SQLITE_NOMEM)
         return OSF_ENOMEM;
+    if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && is_in_closed_directory(self))
+        return osf_fail_at(err, OSF_ESTORE, path_of(self), 0,
+                           "this user cannot write to the file's directory, which SQLite needs even for reading");
     if (code == SQLITE_CANTOPEN && sqlite3_system_errno(self->db) != 0)
         return osf_fail_at(err, OSF_ESTORE, path_of(self), 0, "SQLite: %s: %s", sqlite3_errmsg(self->db),
                            strerror(sqlite3_system_errno(self->db)));

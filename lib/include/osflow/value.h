@@ -135,6 +135,14 @@ static inline int64_t osf_value_int(osf_value value, int64_t otherwise)
     return value.type == OSF_INT ? value.as.integer : otherwise;
 }
 
+/** The integer or double in `value`, or `otherwise` if it holds something else. */
+static inline double osf_value_double(osf_value value, double otherwise)
+{
+    if (value.type == OSF_INT)
+        return (double)value.as.integer;
+    return value.type == OSF_DOUBLE ? value.as.real : otherwise;
+}
+
 /** "null", "boolean", "integer", "double", "text", "time", "bytes", "list", "map" or "object". */
 OSF_API const char *osf_type_name(osf_type type);
 
