@@ -84,7 +84,8 @@ shell-check:
 	cd $(top_srcdir) && shellcheck $(shell_files)
 
 python-check:
-	cd $(top_srcdir) && ruff check --no-cache --quiet tests && ruff format --no-cache --quiet --diff tests
+	cd $(top_srcdir) && ruff check --no-cache --quiet docs tests && ruff format --no-cache --quiet --diff docs/examples tests
+	cd $(top_srcdir) && mypy --strict --no-error-summary --cache-dir=/dev/null docs/examples
 
 # The console's checkers come from npm, into the build folder: Debian's are too old for its JavaScript.
 console_lint = $(abs_top_srcdir)/tests/console/lint

@@ -3,7 +3,7 @@ EXTRA_DIST += docs/man/make-osflow.1
 
 # By pattern and not by folder, which would take along what is built there.
 pages = $(top_srcdir)/docs/*.md $(top_srcdir)/docs/*.png
-examples = $(top_srcdir)/docs/examples/*.c
+examples = $(top_srcdir)/docs/examples/*.c $(top_srcdir)/docs/examples/*.py $(top_srcdir)/docs/examples/*.xml
 EXTRA_DIST += $(pages) $(examples)
 dist_doc_DATA = CHANGELOG.md README.md
 

@@ -34,8 +34,8 @@ check_PROGRAMS += tests/stores/postgresql_test
 tests_stores_postgresql_test_SOURCES = tests/stores/postgresql_test.c tests/stores/fixture.c tests/stores/fixture.h
 endif
 
-TESTS += tests/release/install_test
-EXTRA_DIST += tests/release/install_test
+TESTS += tests/release/install_test tests/release/manual_test.py
+EXTRA_DIST += tests/release/install_test tests/release/manual_test.py
 check_PROGRAMS += tests/program/arguments_test
 check_PROGRAMS += tests/program/call_test
 check_PROGRAMS += tests/program/commands_test
