@@ -115,7 +115,7 @@ static osf_status copy(osp_invocation *invocation, osf_error **err)
     OSF_TRY(begin(&self, invocation, err));
     OSF_TRY(osf_configuration_load(text_of(&self, "to"), &target, err));
     warn_if_volatile(target);
-    osf_status status = osf_copy(invocation->configuration, target, &self.options, &self.counts, err);
+    osf_status status = osf_store_copy(invocation->configuration, target, &self.options, &self.counts, err);
     osf_configuration_free(target);
     return status == OSF_OK ? finish(&self, "Copied", stdout) : status;
 }
@@ -130,7 +130,7 @@ static osf_status export_to(job *self, int descriptor, const char *path, osf_err
         return OSF_ENOMEM;
     }
 
-    osf_status status = osf_export(self->invocation->configuration, out, &self->options, &self->counts, err);
+    osf_status status = osf_store_export(self->invocation->configuration, out, &self->options, &self->counts, err);
     if (status == OSF_OK && fsync(descriptor) != 0)
         status = fail_on_file(path, err);
     if (fclose(out) != 0 && status == OSF_OK)
@@ -167,7 +167,7 @@ static osf_status export(osp_invocation *invocation, osf_error **err)
 
     const char *path = text_of(&self, "file");
     bool is_piped = strcmp(path, "-") == 0;
-    OSF_TRY(is_piped ? osf_export(invocation->configuration, stdout, &self.options, &self.counts, err)
+    OSF_TRY(is_piped ? osf_store_export(invocation->configuration, stdout, &self.options, &self.counts, err)
                      : export_file(&self, path, err));
     return finish(&self, "Exported", is_piped ? stderr : stdout);
 }
@@ -183,7 +183,7 @@ static osf_status restore(osp_invocation *invocation, osf_error **err)
     if (!in)
         return fail_on_file(path, err);
     warn_if_volatile(invocation->configuration);
-    osf_status status = osf_restore(in, path, invocation->configuration, &self.options, &self.counts, err);
+    osf_status status = osf_store_restore(invocation->configuration, in, path, &self.options, &self.counts, err);
     if (in != stdin)
         fclose(in);
     return status == OSF_OK ? finish(&self, "Restored", stdout) : status;
@@ -208,7 +208,7 @@ static osf_status import(osp_invocation *invocation, osf_error **err)
 
     osf_import_source source = {connection, text_of(&self, "old-config"), text_of(&self, "old-propertyset"),
                                 text_of(&self, "time-zone"), text_of(&self, "encoding")};
-    OSF_TRY(osf_import(&source, invocation->configuration, &self.options, &self.counts, err));
+    OSF_TRY(osf_store_import(invocation->configuration, &source, &self.options, &self.counts, err));
     return finish(&self, "Imported", stdout);
 }
 
@@ -223,7 +223,7 @@ static osf_status purge(osp_invocation *invocation, osf_error **err)
     const char *json = osf_arena_format(invocation->arena, "{\"$time\":\"%s\"}", text_of(&self, "before"));
     OSF_TRY(json ? osf_value_from_json(invocation->arena, json, strlen(json), &before, err) : OSF_ENOMEM);
     bool dry_run = is_set(&self, "dry-run");
-    OSF_TRY(osf_purge(invocation->configuration, before.as.time, dry_run, &self.options, &self.counts, err));
+    OSF_TRY(osf_store_purge(invocation->configuration, before.as.time, dry_run, &self.options, &self.counts, err));
     return finish(&self, dry_run ? "Would purge" : "Purged", stdout);
 }
 
@@ -232,7 +232,7 @@ static osf_status verify(osp_invocation *invocation, osf_error **err)
     job self;
 
     OSF_TRY(begin(&self, invocation, err));
-    OSF_TRY(osf_verify(invocation->configuration, &self.options, &self.counts, err));
+    OSF_TRY(osf_store_verify(invocation->configuration, &self.options, &self.counts, err));
     return finish(&self, "No faults in", stdout);
 }
 

@@ -1,5 +1,6 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
 #include "lib/access/access.h"
+#include "lib/access/task_access.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/commands/command.h"
@@ -202,7 +203,19 @@ static int64_t rank_task(osf_context *context, const void *name)
     return rank;
 }
 
-/* signal.at is the task's name, unless `item` is its id. */
+static osf_status choose_task(osf_context *context, const osf_command *command, osf_task_record **task)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+
+    if (command->item || command->signal.at)
+        return osf_task_choose(context, command->item, command->signal.at, task);
+    if (tasks->count == 1)
+        return osf_task_choose(context, ((const osf_task_record *)tasks->items[0])->id, NULL, task);
+    osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has %s", command->id,
+                     tasks->count ? "several open tasks; say which" : "no open task");
+    return OSF_EACTION;
+}
+
 static osf_status complete(osf_context *context, const osf_command *command)
 {
     if (command->signal.at)
@@ -217,35 +230,21 @@ static osf_status complete(osf_context *context, const osf_command *command)
 
     int64_t last_key;
     OSF_TRY(before_acting(context, &last_key));
-    OSF_TRY(osf_task_choose(context, command->item, command->signal.at, &task));
+    OSF_TRY(choose_task(context, command, &task));
     if (task == osf_amendment_of(context))
         return osf_resubmit(context, command);
     OSF_TRY(complete_task(context, task, &command->signal));
     return after_acting(context, last_key);
 }
 
-osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id, const char *transition,
+osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_task_ref task, const char *transition,
                                       const osf_inputs *inputs, osf_error **err)
 {
-    osf_signal signal = {.id = OSF_NO_ID, .name = transition};
-    osf_command command = {.verb = "complete",
-                           .run = complete,
-                           .inputs = inputs,
-                           .id = id,
-                           .signal = signal,
-                           .item = task_id,
-                           .has_form = true};
+    osf_command command = osf_task_command("complete", complete, task, inputs);
 
-    return osf_command_change(workflow, &command, err);
-}
-
-osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, const char *task, const char *transition,
-                                            const osf_inputs *inputs, osf_error **err)
-{
-    osf_signal signal = {.id = OSF_NO_ID, .name = transition, .at = task ? task : ""};
-    osf_command command = {
-        .verb = "complete", .run = complete, .inputs = inputs, .id = id, .signal = signal, .has_form = true};
-
+    command.signal.id = OSF_NO_ID;
+    command.signal.name = transition;
+    command.has_form = true;
     return osf_command_change(workflow, &command, err);
 }
 

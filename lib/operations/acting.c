@@ -103,14 +103,8 @@ static osf_status signal_token(osf_request *request, osf_error **err)
 
 static osf_status complete(osf_request *request, osf_error **err)
 {
-    const char *name = osf_request_text(request, "task");
-    const char *via = osf_request_text(request, "transition");
-    osf_id id = osf_request_id(request);
-
-    if (name)
-        return osf_workflow_complete_named_task(request->workflow, id, name, via, request->inputs, err);
-    return osf_workflow_complete_task(request->workflow, id, osf_request_int(request, "task", 0), via, request->inputs,
-                                      err);
+    return osf_workflow_complete_task(request->workflow, osf_request_task(request),
+                                      osf_request_text(request, "transition"), request->inputs, err);
 }
 
 static osf_status fire(osf_request *request, osf_error **err)

@@ -121,7 +121,7 @@ static int digest(const osf_workflow *workflow, const char *key, osf_span conten
 }
 
 osf_status osf_workflow_attach(osf_workflow *workflow, osf_task_ref task, const char *name, const char *media_type,
-                               osf_span content, const osf_inputs *inputs, int64_t *id, osf_error **err)
+                               osf_span content, const osf_inputs *inputs, int64_t *attachment_id, osf_error **err)
 {
     osf_attachment draft = {.name = name,
                             .media_type = media_type ? media_type : "application/octet-stream",
@@ -139,13 +139,13 @@ osf_status osf_workflow_attach(osf_workflow *workflow, osf_task_ref task, const 
     if (workflow && inputs && inputs->idempotency_key)
         command.signal.id = digest(workflow, inputs->idempotency_key, draft.content);
     OSF_TRY(osf_command_change(workflow, &command, err));
-    if (id && command.signal.id) {
+    if (attachment_id && command.signal.id) {
         command.run = find_repeated;
         command.inputs = NULL;
         OSF_TRY(osf_command_read(workflow, &command, NULL, err));
     }
-    if (id)
-        *id = draft.id;
+    if (attachment_id)
+        *attachment_id = draft.id;
     return OSF_OK;
 }
 
@@ -186,13 +186,12 @@ static osf_status list_attachments(osf_context *context, const osf_command *comm
     return osf_attachments_view(context, rows, command->data);
 }
 
-osf_status osf_workflow_attachments(osf_workflow *workflow, osf_id instance, osf_attachments **attachments,
-                                    osf_error **err)
+osf_status osf_workflow_attachments(osf_workflow *workflow, osf_id id, osf_attachments **attachments, osf_error **err)
 {
     osf_status status;
 
-    *attachments = osf_command_result(workflow, (osf_command){.run = list_attachments, .id = instance},
-                                      sizeof **attachments, &status, err);
+    *attachments = osf_command_result(workflow, (osf_command){.run = list_attachments, .id = id}, sizeof **attachments,
+                                      &status, err);
     return status;
 }
 
@@ -227,12 +226,12 @@ static osf_status fetch(osf_context *context, const osf_command *command)
                             command->item);
 }
 
-osf_status osf_workflow_attachment(osf_workflow *workflow, osf_id instance, int64_t id, osf_attachment **attachment,
-                                   osf_error **err)
+osf_status osf_workflow_attachment(osf_workflow *workflow, osf_id id, int64_t attachment_id,
+                                   osf_attachment **attachment, osf_error **err)
 {
     osf_status status;
 
-    *attachment = osf_command_result(workflow, (osf_command){.run = fetch, .id = instance, .item = id},
+    *attachment = osf_command_result(workflow, (osf_command){.run = fetch, .id = id, .item = attachment_id},
                                      sizeof **attachment, &status, err);
     return status;
 }

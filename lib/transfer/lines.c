@@ -108,8 +108,8 @@ static osf_status write_all(writer *self, osf_configuration *from, osf_error **e
     return fflush(self->out) == 0 ? OSF_OK : fail_writing(err);
 }
 
-osf_status osf_export(osf_configuration *from, FILE *out, const osf_transfer_options *options,
-                      osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_export(osf_configuration *from, FILE *out, const osf_transfer_options *options,
+                            osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
     osf_arena arena = {0};
@@ -242,8 +242,8 @@ static osf_status read_all(void *source, osf_sink *sink, osf_error **err)
     return status;
 }
 
-osf_status osf_restore(FILE *in, const char *name, osf_configuration *to, const osf_transfer_options *options,
-                       osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_restore(osf_configuration *to, FILE *in, const char *name, const osf_transfer_options *options,
+                             osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
     osf_arena arena = {0};

@@ -84,8 +84,8 @@ static osf_status purge_page(purger *self, osf_error **err)
     return OSF_OK;
 }
 
-osf_status osf_purge(osf_configuration *configuration, osf_time before, bool dry_run,
-                     const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_purge(osf_configuration *configuration, osf_time before, bool dry_run,
+                           const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
     purger self = {&transfer, {.part = OSF_PART_INSTANCES, .page_size = OSF_TRANSFER_INSTANCES}, before, dry_run};

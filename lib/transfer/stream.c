@@ -181,8 +181,8 @@ static osf_status stream_configuration(void *from, osf_sink *sink, osf_error **e
     return osf_stream_store(store, sink, err);
 }
 
-osf_status osf_copy(osf_configuration *from, osf_configuration *to, const osf_transfer_options *options,
-                    osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_copy(osf_configuration *from, osf_configuration *to, const osf_transfer_options *options,
+                          osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
 

@@ -308,8 +308,8 @@ static osf_status check_all(verifier *self, osf_configuration *configuration, os
                     *faults, self->first_id, self->first);
 }
 
-osf_status osf_verify(osf_configuration *configuration, const osf_transfer_options *options,
-                      osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_verify(osf_configuration *configuration, const osf_transfer_options *options,
+                            osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
     verifier self = {.transfer = &transfer,

@@ -347,8 +347,8 @@ static osf_status stream(void *data, osf_sink *sink, osf_error **err)
     return OSF_OK;
 }
 
-osf_status osf_import(const osf_import_source *source, osf_configuration *to, const osf_transfer_options *options,
-                      osf_transfer_counts *counts, osf_error **err)
+osf_status osf_store_import(osf_configuration *to, const osf_import_source *source, const osf_transfer_options *options,
+                            osf_transfer_counts *counts, osf_error **err)
 {
     osf_transfer transfer = osf_transfer_begin(options, err);
     importer self = {.source = source, .configuration = to};

@@ -369,9 +369,9 @@ static void copies_delegations_and_substitutes_are_copied_verified_and_purged(vo
     osf_id id = apply(LIST(ALLOW_ALL, "cc", "hal"));
     assert_runs_as("bo", "delegate", id, "'to':'cy'");
     stand_in("di", "cy", NULL);
-    assert_ok(osf_verify(source, NULL, &counts, &err));
+    assert_ok(osf_store_verify(source, NULL, &counts, &err));
     assert_ok(osf_configuration_new(&target, &err));
-    assert_ok(osf_copy(source, target, NULL, &counts, &err));
+    assert_ok(osf_store_copy(source, target, NULL, &counts, &err));
     target->engine.clock = source->engine.clock;
     target->engine.clock_data = source->engine.clock_data;
     engine.configuration = target;
@@ -381,9 +381,9 @@ static void copies_delegations_and_substitutes_are_copied_verified_and_purged(vo
     osf_configuration_free(target);
 
     assert_ok(osf_workflow_set_state(as(NULL), id, OSF_KILLED, NULL, &err));
-    assert_ok(osf_purge(source, engine.now + 1, false, NULL, &counts, &err));
+    assert_ok(osf_store_purge(source, engine.now + 1, false, NULL, &counts, &err));
     assert_string_equal(copies_of("hal", false), "");
-    assert_ok(osf_verify(source, NULL, &counts, &err));
+    assert_ok(osf_store_verify(source, NULL, &counts, &err));
 }
 
 static void hear(const osf_event *event, void *heard)
@@ -623,7 +623,7 @@ static void random_handovers_agree_with_a_model_and_leave_nothing_behind(void **
         }
         take_step(&self);
     }
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
 }
 
 int main(void)

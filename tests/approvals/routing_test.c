@@ -240,7 +240,7 @@ static void an_applicant_without_a_step_amends_the_declared_inputs(void **state)
     assert_contains(ask("ann", "resubmit", osf_arena_format(test_arena(), "{'id':%d,'inputs':{'ok':true}}", (int)id)),
                     "\"field\":\"ok\"");
     assert_fails(osf_workflow_resubmit(as("ann"), id, with("{'days':'many'}"), &err), OSF_EINPUT, "");
-    assert_ok(osf_workflow_complete_named_task(as("ann"), id, "Amend", NULL, with("{'days':3}"), &err));
+    assert_ok(osf_workflow_complete_task(as("ann"), (osf_task_ref){id, 0, "Amend"}, NULL, with("{'days':3}"), &err));
     assert_string_equal(tasks_of(id), "a:bo");
     assert_string_equal(variables_of(id), "{'days':3,'reason':'flu'}");
 }
@@ -278,7 +278,7 @@ static void a_join_that_reads_the_history_neither_hangs_nor_passes_early(void **
 
 static void completes(const char *caller, osf_id id, const char *name, const char *inputs)
 {
-    assert_ok(osf_workflow_complete_named_task(as(caller), id, name, NULL, with(inputs), &err));
+    assert_ok(osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, name}, NULL, with(inputs), &err));
 }
 
 static void a_multi_instance_step_starts_afresh(void **state)
@@ -395,15 +395,15 @@ static void a_return_survives_an_export(void **state)
     FILE *export = tmpfile();
 
     returns("ed", task(id, NULL), "a", OSF_STRAIGHT_BACK);
-    assert_ok(osf_export(engine.configuration, export, NULL, NULL, &err));
+    assert_ok(osf_store_export(engine.configuration, export, NULL, NULL, &err));
     engine_stop(NULL);
     engine_start(NULL);
     assert_int_equal(fseek(export, 0, SEEK_SET), 0);
-    assert_ok(osf_restore(export, "export", engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_restore(engine.configuration, export, "export", NULL, NULL, &err));
     assert_int_equal(fclose(export), 0);
     does("bo", id, "ok", "{'note':'seen'}");
     assert_string_equal(tasks_of(id), "c:ed");
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 static void a_long_trail_is_cut_but_keeps_the_applicant(void **state)
@@ -419,7 +419,7 @@ static void a_long_trail_is_cut_but_keeps_the_applicant(void **state)
     returns("bo", task(id, NULL), NULL, OSF_STRAIGHT_BACK);
     assert_ok(osf_workflow_resubmit(as("ann"), id, NULL, &err));
     assert_string_equal(steps_of(id), "1:Open:ann");
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 int main(void)

@@ -232,7 +232,7 @@ static void the_timer_of_a_task_lasts_as_long_as_its_ballot(void **state)
 
 static osf_status answer(osf_id id, const char *caller, const char *inputs, osf_error **err)
 {
-    return osf_workflow_complete_named_task(as(caller), id, "review", NULL, with(inputs), err);
+    return osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, "review"}, NULL, with(inputs), err);
 }
 
 #define ANSWERED(rules) JPDL4("<task name='review' " rules "><transition to='done'/></task><state name='done'/>")

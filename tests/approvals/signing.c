@@ -100,10 +100,10 @@ osf_status signing_vote(osf_id id, const char *caller, bool approves, bool compl
 
     if (in_use == IN_BPMN) {
         const osf_inputs *answer = with(approves ? "{'ok':true}" : "{'ok':false}");
-        return completes ? osf_workflow_complete_named_task(as(caller), id, "review", NULL, answer, err)
+        return completes ? osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, "review"}, NULL, answer, err)
                          : osf_workflow_do_named_action(as(caller), id, "review", answer, err);
     }
-    return completes ? osf_workflow_complete_named_task(as(caller), id, "review", action, NULL, err)
+    return completes ? osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, "review"}, action, NULL, err)
                      : osf_workflow_do_named_action(as(caller), id, action, NULL, err);
 }
 

@@ -10,9 +10,9 @@ static void time_copy_and_purge(osf_configuration *from, int instances, const ch
     osf_configuration *to = bench_configuration(store);
     double began = bench_clock();
 
-    MUST(osf_copy(from, to, NULL, NULL, &err));
+    MUST(osf_store_copy(from, to, NULL, NULL, &err));
     double copied = bench_clock();
-    MUST(osf_purge(to, INT64_MAX, false, NULL, NULL, &err));
+    MUST(osf_store_purge(to, INT64_MAX, false, NULL, NULL, &err));
     printf("%-6s %6d instances: copy %.0f/s, purge %.0f/s\n", store, instances, instances / (copied - began),
            instances / (bench_clock() - copied));
     osf_configuration_free(to);

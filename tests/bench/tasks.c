@@ -48,7 +48,7 @@ static void complete(osf_configuration *configuration, const char *user, const c
 
     if (group)
         osf_workflow_add_group(workflow, group);
-    MUST(osf_workflow_complete_named_task(workflow, id, task, outcome, NULL, &err));
+    MUST(osf_workflow_complete_task(workflow, (osf_task_ref){id, 0, task}, outcome, NULL, &err));
     osf_workflow_free(workflow);
 }
 

@@ -10,7 +10,7 @@ static void define_as(const char *name, const char *source)
 
 static void finish_with(osf_id id, const char *task, const char *inputs)
 {
-    assert_ok(osf_workflow_complete_named_task(as(NULL), id, task, NULL, with(inputs), &err));
+    assert_ok(osf_workflow_complete_task(as(NULL), (osf_task_ref){id, 0, task}, NULL, with(inputs), &err));
 }
 
 static void message(osf_id id, const char *name)
@@ -198,8 +198,8 @@ static void requests_reach_called_instances(void **state)
 
     assert_at(id, "a a a / a:bo a:cy a:di / timer timer timer");
     assert_int_equal(snapshot_of(id)->tasks.items[1]->instance, children[1]);
-    assert_fails(osf_workflow_complete_named_task(as("ed"), id, "a", NULL, NULL, &err), OSF_EFORBIDDEN, "ed cannot");
-    assert_ok(osf_workflow_complete_named_task(as("cy"), id, "a", NULL, with("{'ok':true}"), &err));
+    assert_fails(osf_workflow_complete_task(as("ed"), (osf_task_ref){id, 0, "a"}, NULL, NULL, &err), OSF_EFORBIDDEN, "ed cannot");
+    assert_ok(osf_workflow_complete_task(as("cy"), (osf_task_ref){id, 0, "a"}, NULL, with("{'ok':true}"), &err));
     assert_string_equal(text_of(id, "last"), "cy");
     assert_int_equal(entry_of(children[2])->revision, 1);
     fire(id);
@@ -235,7 +235,7 @@ static void a_broadcast_wakes_all_listeners_or_none(void **state)
     assert_at(first, "rest / rest:- /");
     assert_at(second, "rest / rest:- /");
     assert_int_equal(entry_of(asleep)->revision, 2);
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 static void a_broadcast_goes_on_past_its_first_thousand(void **state)

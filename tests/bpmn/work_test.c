@@ -57,7 +57,7 @@ static void a_task_is_an_action_of_its_people_alone(void **state)
     assert_asks("'name':'Approve'", "{'op':'inbox','as':'bo'}");
     assert_refuses("cy", id, 2, OSF_EFORBIDDEN, "assigned to bo");
     assert_fails(osf_workflow_signal(as(NULL), id, NULL, "a", NULL, NULL, &err), OSF_EACTION, "no receive task a");
-    assert_fails(osf_workflow_complete_named_task(as("bo"), id, "Approve", "reject", NULL, &err), OSF_EACTION, "its inputs decide");
+    assert_fails(osf_workflow_complete_task(as("bo"), (osf_task_ref){id, 0, "Approve"}, "reject", NULL, &err), OSF_EACTION, "its inputs decide");
     assert_ok(osf_workflow_do_named_action(as("bo"), id, "Approve", NULL, &err));
     assert_refuses("bo", id, 3, OSF_EACTION, "no such action");
     assert_does(NULL, id, 3);
@@ -205,7 +205,7 @@ static void signers_vote_and_a_boundary_event_ends_their_round(void **state)
 
     assert_ok(osf_workflow_do_named_action(as("bo"), id, "a", with("{'ok':true}"), &err));
     assert_at(id, "a / a:cy / timer");
-    assert_ok(osf_workflow_complete_named_task(as("cy"), id, "a", NULL, with("{'ok':true}"), &err));
+    assert_ok(osf_workflow_complete_task(as("cy"), (osf_task_ref){id, 0, "a"}, NULL, with("{'ok':true}"), &err));
     assert_at(id, "done");
     id = begin(source, NULL);
     fire(id);

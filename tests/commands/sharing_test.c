@@ -246,7 +246,7 @@ static void a_version_first_used_in_a_transaction_survives_its_rollback(void **s
         define(WITHOUT_STEP_2); /* on SQLite, under the number that was rolled back */
     }
     assert_string_equal(actions_of("bo", id), "3");
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_int_equal(counts.definitions, strcmp(engine.store, "sqlite") == 0 ? 3 : 2); /* none is saved over and over */
     close_database(&db);
 }

@@ -17,7 +17,7 @@ static void assert_is_stopped(const char *source, const char *cause)
 
     define(source);
     assert_fails(osf_workflow_initialize(as("ann"), "w", OSF_NO_ID, NULL, &id, &err), OSF_ELIMIT, cause);
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_int_equal(counts.instances, 0);
 }
 
@@ -104,7 +104,7 @@ static osf_status call_everything(osf_context *context, const osf_map *args, voi
         osf_free(reply);
     }
     OSF_TRY(osf_configuration_define(engine.configuration, "w", source, sizeof source - 1, NULL));
-    return osf_verify(engine.configuration, NULL, NULL, NULL);
+    return osf_store_verify(engine.configuration, NULL, NULL, NULL);
 }
 
 static void a_handler_that_calls_back_gets_an_answer(void **state)

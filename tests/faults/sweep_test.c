@@ -65,23 +65,23 @@ static osf_status check(story *self, const char *text, FILE *out, osf_error **er
 
 static osf_status export(story *self, const char *text, FILE *out, osf_error **err)
 {
-    return osf_export(self->configuration, out, NULL, NULL, err);
+    return osf_store_export(self->configuration, out, NULL, NULL, err);
 }
 
 static osf_status verify(story *self, const char *text, FILE *out, osf_error **err)
 {
-    return osf_verify(self->configuration, NULL, NULL, err);
+    return osf_store_verify(self->configuration, NULL, NULL, err);
 }
 
 static osf_status purge(story *self, const char *text, FILE *out, osf_error **err)
 {
-    return osf_purge(self->configuration, self->now, false, NULL, NULL, err);
+    return osf_store_purge(self->configuration, self->now, false, NULL, NULL, err);
 }
 
 static osf_status restore(story *self, const char *text, FILE *out, osf_error **err)
 {
     FILE *in = fmemopen((void *)self->export, strlen(self->export), "r");
-    osf_status status = osf_restore(in, "export", self->configuration, NULL, NULL, err);
+    osf_status status = osf_store_restore(self->configuration, in, "export", NULL, NULL, err);
 
     fclose(in);
     return status;
@@ -127,7 +127,7 @@ static const char *exported(const story *self)
     size_t size;
     FILE *out = open_memstream(&text, &size);
 
-    assert_ok(osf_export(self->configuration, out, NULL, NULL, &err));
+    assert_ok(osf_store_export(self->configuration, out, NULL, NULL, &err));
     fclose(out);
 
     const char *copy = osf_arena_copy(self->arena, text, size);
@@ -211,7 +211,8 @@ static const char *judge(const story *self, const step *next, fault_kind kind, o
     if (status != OSF_OK && !is_clean && status != OSF_EUNKNOWN)
         return "the wrong error";
     if (next->is_gradual)
-        return !fault.writes || osf_verify(self->configuration, NULL, NULL, NULL) == OSF_OK ? NULL : "a damaged store";
+        return !fault.writes || osf_store_verify(self->configuration, NULL, NULL, NULL) == OSF_OK ? NULL
+                                                                                                  : "a damaged store";
     if (status == OSF_OK && strcmp(reply, next->reply) != 0)
         return "another reply";
     if (!fault.writes)

@@ -35,7 +35,7 @@ static void require_soundness(osf_configuration *configuration)
 {
     osf_error *error;
 
-    if (osf_verify(configuration, NULL, NULL, &error) != OSF_OK)
+    if (osf_store_verify(configuration, NULL, NULL, &error) != OSF_OK)
         fuzz_fail(osf_error_message(error));
 }
 
@@ -189,13 +189,13 @@ bool fuzz_export(osf_arena *arena, osf_span input)
     walk_begin(&self, configuration, arena, WALK_SEED);
 
     /* What came before a fault is in the store too. */
-    bool is_restored = osf_restore(in, "export", configuration, NULL, NULL, NULL) == OSF_OK;
+    bool is_restored = osf_store_restore(configuration, in, "export", NULL, NULL, NULL) == OSF_OK;
     fclose(in);
-    osf_verify(configuration, NULL, NULL, NULL);
+    osf_store_verify(configuration, NULL, NULL, NULL);
     go_on(&self);
     walk_ask(&self, "{'op':'inbox','as':'bo'}");
     walk_ask(&self, "{'op':'feed'}");
-    osf_purge(configuration, self.now, false, NULL, NULL, NULL);
+    osf_store_purge(configuration, self.now, false, NULL, NULL, NULL);
     osf_configuration_free(configuration);
     return is_restored;
 }

@@ -20,7 +20,8 @@
 #define signal_as(caller, id, token, transition) \
     osf_workflow_signal(as(caller), id, token, NULL, transition, NULL, &err)
 #define do_as(caller, id, action) osf_workflow_do_named_action(as(caller), id, action, NULL, &err)
-#define complete_as(caller, id, task, inputs) osf_workflow_complete_named_task(as(caller), id, task, NULL, inputs, &err)
+#define complete_as(caller, id, task, inputs) \
+    osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, task}, NULL, inputs, &err)
 #define fire(id) osf_workflow_fire_job(as(NULL), id, 0, NULL, &err)
 
 static osf_id create(const char *source, const char *inputs)

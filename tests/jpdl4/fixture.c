@@ -24,7 +24,7 @@ void signal_at(osf_id id, const char *activity, const char *transition)
 
 void finish(osf_id id, const char *caller, const char *task, const char *transition)
 {
-    assert_ok(osf_workflow_complete_named_task(as(caller), id, task, transition, NULL, &err));
+    assert_ok(osf_workflow_complete_task(as(caller), (osf_task_ref){id, 0, task}, transition, NULL, &err));
 }
 
 void fire(osf_id id)

@@ -40,7 +40,7 @@ static void a_named_caller_cannot_get_around_anothers_task(void **state)
     assert_fails(osf_workflow_signal(as("cy"), id, NULL, "sign", "yes", NULL, &err), OSF_EFORBIDDEN, "assigned to bo");
     assert_fails(osf_workflow_signal(as("bo"), id, NULL, NULL, "yes", NULL, &err), OSF_EACTION, "waits in 2 places");
     assert_fails(osf_workflow_do_named_action(as("cy"), id, "maybe", NULL, &err), OSF_EACTION, "no action \"maybe\"");
-    assert_fails(osf_workflow_complete_named_task(as("bo"), id, "sign", NULL, NULL, &err), OSF_EACTION, "it has yes, no");
+    assert_fails(osf_workflow_complete_task(as("bo"), (osf_task_ref){id, 0, "sign"}, NULL, NULL, &err), OSF_EACTION, "it has yes, no");
     assert_ok(osf_workflow_do_named_action(as("cy"), id, "to rest", NULL, &err));
     assert_ok(osf_workflow_do_named_action(as("bo"), id, "yes", NULL, &err));
     assert_at(id, "rest rest / /");
@@ -57,7 +57,7 @@ static void a_swimlane_keeps_its_actor_and_a_task_may_name_another(void **state)
     assert_string_equal(task->description, "For bo");
     assert_int_equal(task->priority, 2);
     assert_int_equal(task->due, ENGINE_START_TIME + 3600000);
-    assert_ok(osf_workflow_complete_named_task(as("bo"), id, "a", NULL, with("{'who':'di'}"), &err));
+    assert_ok(osf_workflow_complete_task(as("bo"), (osf_task_ref){id, 0, "a"}, NULL, with("{'who':'di'}"), &err));
     finish(id, "cy", "b", NULL);
     assert_at(id, "c / c:bo /");
     finish(id, "bo", "c", "whatever");

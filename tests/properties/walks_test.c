@@ -104,7 +104,7 @@ static int try_seed(unsigned seed, osf_arena *arena)
         assert_same_lines(seen ? seen : here, here);
         seen = here;
         assert_non_null(exports[store] = tmpfile());
-        assert_ok(osf_export(engine.configuration, exports[store], NULL, NULL, &err));
+        assert_ok(osf_store_export(engine.configuration, exports[store], NULL, NULL, &err));
         engine_stop(NULL);
     }
 
@@ -115,7 +115,7 @@ static int try_seed(unsigned seed, osf_arena *arena)
         self.now = ended.now;
         self.last = ended.last;
         assert_int_equal(fseek(export, 0, SEEK_SET), 0);
-        assert_ok(osf_restore(export, "export", engine.configuration, NULL, NULL, &err));
+        assert_ok(osf_store_restore(engine.configuration, export, "export", NULL, NULL, &err));
         assert_int_equal(fclose(export), 0);
         assert_same_lines(seen, survey(&self, self.last));
         for (int step = 0; step < DEFINITIONS * LATER_STEPS; step++)

@@ -161,7 +161,7 @@ static void the_feed_goes_on_from_its_cursor(void **state)
     assert_string_equal(feed_after(page->cursor, 10)->cursor, page->cursor);
     assert_int_equal(feed_after("", 10)->count, 5);
 
-    assert_ok(osf_purge(engine.configuration, engine.now + 1, false, NULL, NULL, &err));
+    assert_ok(osf_store_purge(engine.configuration, engine.now + 1, false, NULL, NULL, &err));
     id = start(NULL);
     assert_int_equal(feed_after(NULL, 1)->items[0]->instance, id);
     assert_int_equal(feed_after(page->cursor, 10)->count, 1);

@@ -317,7 +317,7 @@ static void credentials_expire_are_copied_and_go_with_their_user(void **state)
     assert_ok(osf_identity_add_group(own, "bo", &err));
     assert_ok(osf_identity_remove_group(own, "bo", &err));
     assert_ok(osf_configuration_new(&copy, &err));
-    assert_ok(osf_copy(own, copy, NULL, &counts, &err));
+    assert_ok(osf_store_copy(own, copy, NULL, &counts, &err));
     assert_string_equal(credentials_of(copy, "session", NULL), "");
     assert_string_equal(credentials_of(copy, "sessions", NULL), "d=z ");
     assert_string_equal(credentials_of(copy, "account", "ann"), "ann=hash ");

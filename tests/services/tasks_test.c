@@ -79,7 +79,8 @@ static void a_task_passes_from_hand_to_hand_by_the_rules(void **state)
     assert_ok(osf_workflow_set_state(as(NULL), task.instance, OSF_SUSPENDED, NULL, &err));
     assert_fails(osf_workflow_release_task(as("eve"), task, NULL, &err), OSF_ESTATE, "suspended");
     assert_ok(osf_workflow_set_state(as(NULL), task.instance, OSF_ACTIVATED, NULL, &err));
-    assert_ok(osf_workflow_complete_named_task(as("eve"), task.instance, "review", NULL, NULL, &err));
+    assert_fails(osf_workflow_complete_task(as("bo"), task, NULL, NULL, &err), OSF_EFORBIDDEN, "assigned to eve");
+    assert_ok(osf_workflow_complete_task(as("eve"), task, NULL, NULL, &err));
 }
 
 static void jpdl_3_hears_of_each_assignment(void **state)
@@ -213,16 +214,16 @@ static void comments_and_attachments_outlive_their_task_and_its_store(void **sta
     assert_int_equal(details->attachments.count, 1);
     assert_string_equal(details->attachments.items[0]->media_type, "image/png");
 
-    assert_ok(osf_workflow_complete_named_task(as("bo"), task.instance, "review", NULL, NULL, &err));
+    assert_ok(osf_workflow_complete_task(as("bo"), (osf_task_ref){task.instance, 0, "review"}, NULL, NULL, &err));
     assert_fails(osf_workflow_attachments(as("di:hr"), task.instance, &all, &err), OSF_EFORBIDDEN, "takes no part");
     assert_ok(osf_workflow_attachments(as("cy"), task.instance, &all, &err));
     assert_int_equal(((const osf_attachments *)kept(all))->count, 2);
     expect_content(as("ann"), task.instance, ids[1], (osf_span){"", 0});
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 
     osf_configuration *copy;
     assert_ok(osf_configuration_new(&copy, &err));
-    assert_ok(osf_copy(engine.configuration, copy, NULL, NULL, &err));
+    assert_ok(osf_store_copy(engine.configuration, copy, NULL, NULL, &err));
 
     osf_workflow *reader = osf_workflow_new(copy, "cy");
     expect_content(reader, task.instance, ids[0], scan);

@@ -54,7 +54,7 @@ static void assert_holds(osf_id id, int commands)
 {
     assert_int_equal(snapshot_of(id)->history.count, commands);
     assert_int_equal(osf_map_get(snapshot_of(id)->variables, "n").as.integer, commands);
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 static void check_running_out(osf_id id, void (*make_room)(void), const char *cause)

@@ -165,7 +165,7 @@ static osf_status complete_own_task(osf_workflow *workflow, int racer, int round
 {
     char task[] = {(char)('1' + racer), '\0'};
 
-    return osf_workflow_complete_named_task(workflow, board->instances[round], task, NULL, NULL, err);
+    return osf_workflow_complete_task(workflow, (osf_task_ref){board->instances[round], 0, task}, NULL, NULL, err);
 }
 
 #define TO_TASK(n) "<transition name='" #n "' to='" #n "'/>"
@@ -207,7 +207,7 @@ static osf_status approve_or_time_out(osf_workflow *workflow, int racer, int rou
     osf_id id = board->instances[round];
 
     if (racer == round % RACERS)
-        return osf_workflow_complete_named_task(workflow, id, "review", "approve", NULL, err);
+        return osf_workflow_complete_task(workflow, (osf_task_ref){id, 0, "review"}, "approve", NULL, err);
     return osf_workflow_fire_job(workflow, id, 0, NULL, err);
 }
 

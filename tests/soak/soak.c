@@ -44,6 +44,6 @@ void assert_store_is_sound(void)
 {
     osf_transfer_counts counts;
 
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_true(counts.instances > 0);
 }

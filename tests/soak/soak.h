@@ -21,7 +21,7 @@ void soak_unshare(void *memory, size_t size);
 /* Have this process end when its parent does. */
 void soak_follow_parent(void);
 
-/* The store of `engine` must pass osf_verify(). */
+/* The store of `engine` must pass osf_store_verify(). */
 void assert_store_is_sound(void);
 
 #endif

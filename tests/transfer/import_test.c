@@ -29,8 +29,8 @@ static void keep_note(osf_id instance, const char *message, void *data)
 static osf_status import(osf_collision rule, osf_error **err)
 {
     notes = (osf_buffer){.arena = test_arena()};
-    osf_status status = osf_import(&source, engine.configuration,
-                                   &(osf_transfer_options){.on_collision = rule, .note = keep_note}, &counts, err);
+    osf_status status = osf_store_import(
+        engine.configuration, &source, &(osf_transfer_options){.on_collision = rule, .note = keep_note}, &counts, err);
     osf_buffer_finish(&notes);
     return status;
 }
@@ -96,7 +96,7 @@ static void instances_keep_their_state_and_carry_on(void **state)
     assert_does("cy", 7, 5);
     assert_string_equal(steps_of(7), "1:Open:José");
     assert_int_equal(start(NULL), 91);
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 
     assert_fails(import(OSF_COLLISION_REFUSE, &err), OSF_ESTATE, "has an instance 7 already");
     assert_ok(import(OSF_COLLISION_KEEP, &err));
@@ -117,7 +117,7 @@ static void what_cannot_be_carried_is_named_and_comes_in_later(void **state)
     assert_contains(notes.data, "2: left out: its state is unknown");
     assert_contains(notes.data, "7: left out: it is at step 99, which \"w\" does not have");
     assert_contains(notes.data, "95: left out: its step row 30099 lacks");
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_int_equal(counts.instances, 2);
 
     run_old("DELETE FROM flows WHERE ID<3;UPDATE OS_CURRENTSTEP SET STEP_ID=3 WHERE ID=22;"
@@ -126,7 +126,7 @@ static void what_cannot_be_carried_is_named_and_comes_in_later(void **state)
     assert_ok(import(OSF_COLLISION_REFUSE, &err));
     assert_int_equal(counts.existing, 2);
     assert_int_equal(snapshot_of(95)->history.count, 4500);
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 static void text_in_another_encoding_than_declared_is_converted(void **state)

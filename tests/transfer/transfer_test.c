@@ -24,7 +24,7 @@ static const char *export_of(osf_configuration *configuration)
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
 
-    assert_ok(osf_export(configuration, out, NULL, &counts, &err));
+    assert_ok(osf_store_export(configuration, out, NULL, &counts, &err));
     fclose(out);
 
     const char *copy = osf_arena_copy(test_arena(), text, size);
@@ -35,7 +35,7 @@ static const char *export_of(osf_configuration *configuration)
 static osf_status restore_with(const char *text, osf_transfer_options options, osf_error **err)
 {
     FILE *in = fmemopen((void *)text, strlen(text), "r");
-    osf_status status = osf_restore(in, "dump", engine.configuration, &options, &counts, err);
+    osf_status status = osf_store_restore(engine.configuration, in, "dump", &options, &counts, err);
 
     fclose(in);
     return status;
@@ -72,12 +72,12 @@ static void a_copy_and_a_restore_hold_everything(void **state)
         const char *name = test_store_classes[i];
         assert_ok(osf_configuration_new(&engine.configuration, &err));
         assert_ok(osf_configuration_set_store(engine.configuration, name, test_store_properties(name), &err));
-        assert_ok(osf_copy(original, engine.configuration, NULL, &counts, &err));
+        assert_ok(osf_store_copy(original, engine.configuration, NULL, &counts, &err));
         assert_int_equal(counts.existing, 0);
         assert_ok(restore(wanted, &err));
         assert_int_equal(counts.existing, 2);
         assert_string_equal(export_of(engine.configuration), wanted);
-        assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+        assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
         osf_configuration_free(engine.configuration);
     }
     engine.configuration = original;
@@ -106,8 +106,8 @@ static void jobs_come_and_go_with_their_instance(void **state)
     osf_array due = {0};
 
     assert_ok(restore(HEAD DEFINITION INSTANCE(1, ENDED(2001) "," JOB) END(2), &err));
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
-    assert_ok(osf_purge(engine.configuration, engine.now, false, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_purge(engine.configuration, engine.now, false, NULL, &counts, &err));
     assert_int_equal(counts.instances, 0);
     assert_ok(store->type->find_jobs(store, &first, 9, test_arena(), &due, &err));
     assert_int_equal(due.count, 1);
@@ -138,10 +138,10 @@ static void an_interruption_leaves_no_half_instance(void **state)
         restore_with(osf_buffer_finish(&text), (osf_transfer_options){.progress = stop_late, .data = &limit}, &err),
         OSF_ESTATE, "stopped");
     assert_fails(osf_workflow_entry(as(NULL), 5, &entry, &err), OSF_ENOTFOUND, "");
-    assert_fails(osf_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE,
+    assert_fails(osf_store_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE,
                  "no such instance, but it has history");
     assert_ok(restore(text.data, &err));
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_int_equal(counts.history_rows, rows);
     assert_contains(export_of(engine.configuration), "05000\"}}\n" END(5003));
 }
@@ -179,10 +179,10 @@ static void a_copy_of_a_store_in_use_is_sound(void **state)
         osf_transfer_options options = {.progress = work_meanwhile, .data = &(bool){late}};
         assert_ok(osf_configuration_new(&target, &err));
         assert_ok(osf_configuration_set_store(target, "memory", NULL, &err));
-        assert_ok(osf_copy(engine.configuration, target, &options, &counts, &err));
+        assert_ok(osf_store_copy(engine.configuration, target, &options, &counts, &err));
         assert_int_equal(counts.instances, count + !late);
         assert_int_equal(counts.receipts, late ? count : 1);
-        assert_ok(osf_verify(target, NULL, NULL, &err));
+        assert_ok(osf_store_verify(target, NULL, NULL, &err));
         osf_configuration_free(target);
     }
 }
@@ -211,18 +211,18 @@ static void a_damaged_export_is_refused(void **state)
 static void purging_takes_ended_instances_with_all_their_rows(void **state)
 {
     fill();
-    assert_ok(osf_purge(engine.configuration, engine.now, false, NULL, &counts, &err));
+    assert_ok(osf_store_purge(engine.configuration, engine.now, false, NULL, &counts, &err));
     assert_int_equal(counts.instances, 0);
     assert_ok(osf_workflow_set_state(as(NULL), 1, OSF_KILLED, NULL, &err));
     assert_ok(restore(HEAD DEFINITION INSTANCE(3, "\"state\":\"activated\"") INSTANCE(4, ENDED(2001) ",\"parent\":3")
                           INSTANCE(5, ENDED(2001) ",\"parent\":4") INSTANCE(6, ENDED(2099)) END(5),
                       &err));
-    assert_ok(osf_purge(engine.configuration, engine.now + 1, true, NULL, &counts, &err));
+    assert_ok(osf_store_purge(engine.configuration, engine.now + 1, true, NULL, &counts, &err));
     assert_int_equal(counts.instances, 2);
     assert_int_equal(entry_of(1)->state, OSF_KILLED);
-    assert_ok(osf_purge(engine.configuration, engine.now + 1, false, NULL, &counts, &err));
+    assert_ok(osf_store_purge(engine.configuration, engine.now + 1, false, NULL, &counts, &err));
     assert_int_equal(counts.history_rows, 9);
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_memory_equal(&counts, &((osf_transfer_counts){.definitions = 3, .instances = 4}), sizeof counts);
 }
 
@@ -241,8 +241,8 @@ static void pages_join_up(void **state)
     assert_ok(restore(osf_buffer_finish(&text), &err));
     export_of(engine.configuration);
     assert_int_equal(counts.receipts, 600);
-    assert_ok(osf_purge(engine.configuration, 970000000000, false, NULL, NULL, &err));
-    assert_ok(osf_verify(engine.configuration, NULL, &counts, &err));
+    assert_ok(osf_store_purge(engine.configuration, 970000000000, false, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, &counts, &err));
     assert_int_equal(counts.instances, 300);
     assert_int_equal(counts.receipts, 300);
 }
@@ -250,13 +250,14 @@ static void pages_join_up(void **state)
 static void verifying_finds_broken_families(void **state)
 {
     assert_ok(restore(HEAD DEFINITION INSTANCE(1, CALLS(2)) END(2), &err));
-    assert_fails(osf_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE, "its sub-process 2 is missing");
+    assert_fails(osf_store_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE, "its sub-process 2 is missing");
     assert_ok(restore(HEAD INSTANCE(2, "\"state\":\"activated\",\"parent\":9") END(1), &err));
-    assert_fails(osf_verify(engine.configuration, NULL, &counts, &err), OSF_ESTATE, "no running sub-process of it");
+    assert_fails(osf_store_verify(engine.configuration, NULL, &counts, &err), OSF_ESTATE,
+                 "no running sub-process of it");
     assert_int_equal(counts.faults, 2);
     assert_ok(restore_with(HEAD INSTANCE(2, "\"state\":\"activated\",\"parent\":1") END(1),
                            (osf_transfer_options){.on_collision = OSF_COLLISION_OVERWRITE}, &err));
-    assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+    assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
 }
 
 static void damage(const char *sql)
@@ -294,10 +295,10 @@ static void verifying_finds_each_kind_of_damage(void **state)
     osf_store *store = engine.configuration->engine.store;
     for (size_t i = 0; i < OSF_COUNT(cases); i++) {
         damage(cases[i][0]);
-        assert_fails(osf_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE, cases[i][1]);
+        assert_fails(osf_store_verify(engine.configuration, NULL, NULL, &err), OSF_ESTATE, cases[i][1]);
         assert_ok(store->type->purge(store, (osf_ids){3, (osf_id[]){1, 2, 3}}, &err));
         assert_ok(restore(sound, &err));
-        assert_ok(osf_verify(engine.configuration, NULL, NULL, &err));
+        assert_ok(osf_store_verify(engine.configuration, NULL, NULL, &err));
     }
 }
 

@@ -1,6 +1,8 @@
 /*
  * Jobs are work for later: timers, asynchronous steps, mail, webhooks, and work for outside workers. A job commits
  * with the command that makes it, and its effect on its instance happens exactly once.
+ *
+ * No function here checks its caller: the application decides who may work on jobs, retry them or delete them.
  */
 #ifndef OSFLOW_JOB_H
 #define OSFLOW_JOB_H

@@ -1,6 +1,6 @@
 /*
- * Working with open tasks in any language; <osflow/workflow.h> completes them. An OSWorkflow current step serves as a
- * task: its id is osf_step.id, its assignee is its owner, and its candidates are those who can do one of its actions.
+ * Working with open tasks in any language. An OSWorkflow current step serves as a task: its id is osf_step.id, its
+ * assignee is its owner, and its candidates are those who can do one of its actions.
  *
  * Each change is one command, which the history records with its caller. A NULL caller is the application itself, and
  * may do anything but claim. An instance's participants are its initiator, the assignees and candidates of its open
@@ -25,6 +25,16 @@ typedef struct osf_task_ref {
     int64_t id;
     const char *name;
 } osf_task_ref;
+
+/**
+ * Complete a task. A named caller must be its assignee or, while it has none, a candidate. An OSWorkflow step is ended
+ * by one of its actions instead.
+ *
+ * @param transition NULL for the default
+ * @return OSF_EFORBIDDEN; otherwise as osf_workflow_do_action().
+ */
+OSF_API osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_task_ref task, const char *transition,
+                                              const osf_inputs *inputs, osf_error **err);
 
 /**
  * Make the caller, a candidate, the assignee. Of several who try, one succeeds.
@@ -73,20 +83,20 @@ typedef struct osf_attachments {
  * As a participant, attach up to OSF_VALUE_MAX bytes to a task or its instance, chosen as for a comment. They stay
  * until the instance is purged.
  *
- * @param name       a file's name, without a directory
- * @param media_type such as "image/png"; NULL for "application/octet-stream"
- * @param id         receives that of the attachment, unless NULL
+ * @param name          a file's name, without a directory
+ * @param media_type    such as "image/png"; NULL for "application/octet-stream"
+ * @param attachment_id receives its id, unless NULL
  */
 OSF_API osf_status osf_workflow_attach(osf_workflow *workflow, osf_task_ref task, const char *name,
-                                       const char *media_type, osf_span content, const osf_inputs *inputs, int64_t *id,
-                                       osf_error **err);
+                                       const char *media_type, osf_span content, const osf_inputs *inputs,
+                                       int64_t *attachment_id, osf_error **err);
 
 /** For a participant: all attachments of an instance, newest first. */
-OSF_API osf_status osf_workflow_attachments(osf_workflow *workflow, osf_id instance, osf_attachments **attachments,
+OSF_API osf_status osf_workflow_attachments(osf_workflow *workflow, osf_id id, osf_attachments **attachments,
                                             osf_error **err);
 
 /** For a participant: one attachment with its content. @return OSF_ENOTFOUND if there is none. */
-OSF_API osf_status osf_workflow_attachment(osf_workflow *workflow, osf_id instance, int64_t id,
+OSF_API osf_status osf_workflow_attachment(osf_workflow *workflow, osf_id id, int64_t attachment_id,
                                            osf_attachment **attachment, osf_error **err);
 
 typedef struct osf_task_details {

@@ -44,16 +44,16 @@ typedef struct osf_transfer_options {
  * @return OSF_ESTATE if the target has another instance under one of the ids, or another definition under one of the
  *         versions; OSF_ECONFLICT if the source changed in a way that spoilt the copy.
  */
-OSF_API osf_status osf_copy(osf_configuration *from, osf_configuration *to, const osf_transfer_options *options,
-                            osf_transfer_counts *counts, osf_error **err);
+OSF_API osf_status osf_store_copy(osf_configuration *from, osf_configuration *to, const osf_transfer_options *options,
+                                  osf_transfer_counts *counts, osf_error **err);
 
 /** Write all that the store holds as JSON Lines, and flush `out`. */
-OSF_API osf_status osf_export(osf_configuration *from, FILE *out, const osf_transfer_options *options,
-                              osf_transfer_counts *counts, osf_error **err);
+OSF_API osf_status osf_store_export(osf_configuration *from, FILE *out, const osf_transfer_options *options,
+                                    osf_transfer_counts *counts, osf_error **err);
 
-/** As osf_copy(), from an export. `name` is for messages. OSF_EARGUMENT if it is damaged or cut short. */
-OSF_API osf_status osf_restore(FILE *in, const char *name, osf_configuration *to, const osf_transfer_options *options,
-                               osf_transfer_counts *counts, osf_error **err);
+/** As osf_store_copy(), from an export. `name` is for messages. OSF_EARGUMENT if it is damaged or cut short. */
+OSF_API osf_status osf_store_restore(osf_configuration *to, FILE *in, const char *name,
+                                     const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err);
 
 /** A MySQL database that OSWorkflow filled. */
 typedef struct osf_import_source {
@@ -65,26 +65,27 @@ typedef struct osf_import_source {
 } osf_import_source;
 
 /**
- * As osf_copy(), from a snapshot of that database, which is only read. The factories of `to` supply the workflows.
+ * As osf_store_copy(), from a snapshot of that database, which is only read. The factories of `to` supply the
+ * workflows.
  *
  * @return also OSF_ESTATE, after all the rest is in, if some instances had to be left out.
  */
-OSF_API osf_status osf_import(const osf_import_source *source, osf_configuration *to,
-                              const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err);
+OSF_API osf_status osf_store_import(osf_configuration *to, const osf_import_source *source,
+                                    const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err);
 
 /**
  * Remove the instances that ended before `before`, except sub-processes of one that still runs. With `dry_run`, only
  * count them. Commands may run meanwhile.
  */
-OSF_API osf_status osf_purge(osf_configuration *configuration, osf_time before, bool dry_run,
-                             const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err);
+OSF_API osf_status osf_store_purge(osf_configuration *configuration, osf_time before, bool dry_run,
+                                   const osf_transfer_options *options, osf_transfer_counts *counts, osf_error **err);
 
 /**
  * Check the store's invariants, changing nothing. Commands may run meanwhile.
  *
  * @return OSF_ESTATE, with the number of faults and the first of them, if there are any.
  */
-OSF_API osf_status osf_verify(osf_configuration *configuration, const osf_transfer_options *options,
-                              osf_transfer_counts *counts, osf_error **err);
+OSF_API osf_status osf_store_verify(osf_configuration *configuration, const osf_transfer_options *options,
+                                    osf_transfer_counts *counts, osf_error **err);
 
 #endif

@@ -111,19 +111,6 @@ OSF_API osf_status osf_workflow_signal(osf_workflow *workflow, osf_id id, const 
                                        const char *transition, const osf_inputs *inputs, osf_error **err);
 
 /**
- * Complete an open task. A named caller must be its assignee or, while it has none, a candidate.
- *
- * @param transition NULL for the default
- * @return OSF_EFORBIDDEN; otherwise as osf_workflow_do_action().
- */
-OSF_API osf_status osf_workflow_complete_task(osf_workflow *workflow, osf_id id, int64_t task_id,
-                                              const char *transition, const osf_inputs *inputs, osf_error **err);
-
-/** As osf_workflow_complete_task(), with the oldest open task of that name that the caller may complete. */
-OSF_API osf_status osf_workflow_complete_named_task(osf_workflow *workflow, osf_id id, const char *task,
-                                                    const char *transition, const osf_inputs *inputs, osf_error **err);
-
-/**
  * Run a timer or async job now, due or not; with `job_id` 0, the one that is due first.
  *
  * @return OSF_EFORBIDDEN if a timer's token waits for a task that the caller may not complete.
@@ -150,14 +137,15 @@ OSF_API osf_status osf_workflow_trigger(osf_workflow *workflow, osf_id id, int t
                                         osf_error **err);
 
 /**
- * Suspend, activate, kill or complete an instance. The last two end its current steps.
+ * Suspend, activate, kill or complete an instance. The last two end its current steps. The caller is recorded but
+ * not checked: the application decides who may.
  *
  * @return OSF_ESTATE if `state` cannot follow the present one.
  */
 OSF_API osf_status osf_workflow_set_state(osf_workflow *workflow, osf_id id, osf_state state, const osf_inputs *inputs,
                                           osf_error **err);
 
-/** Set a variable to each of `inputs`, unless the instance has ended (OSF_ESTATE). */
+/** Set a variable to each of `inputs`, unless the instance has ended (OSF_ESTATE). The caller is not checked. */
 OSF_API osf_status osf_workflow_set_variables(osf_workflow *workflow, osf_id id, const osf_inputs *inputs,
                                               osf_error **err);
 
