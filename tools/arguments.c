@@ -228,7 +228,7 @@ static bool is_option(const char *word)
 /* A verb's own parameter, such as --version N, comes before the program's switch of that name. */
 static bool is_own_option(const osp_invocation *invocation, const char *word)
 {
-    return strncmp(word, "--", 2) == 0 && takes(invocation, word + 2);
+    return invocation->verb && strncmp(word, "--", 2) == 0 && osf_operation_parameter(invocation->verb, word + 2);
 }
 
 static osf_status read_word(osp_invocation *invocation, char *const **at, osf_error **err)

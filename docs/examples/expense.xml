@@ -1,8 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- An expense claim. A manager decides, and finance too if the amount is high. expense.c has its two handlers. -->
+<!--
+  An expense claim. A manager decides, and finance too if the amount is high. expense.c has its two handlers.
+  To stay short, it lets managers approve their own claims; the leave sample shows how to prevent that.
+-->
 <workflow>
-  <meta name="title">Expense claim</meta>
-
   <initial-actions>
     <action id="1" name="submit">
       <meta name="osflow.inputs">

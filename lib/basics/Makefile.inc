@@ -18,6 +18,8 @@ libcore_la_SOURCES += \
 	lib/basics/json_write.c \
 	lib/basics/log.c \
 	lib/basics/map.c \
+	lib/basics/names.c \
+	lib/basics/names.h \
 	lib/basics/properties.c \
 	lib/basics/properties.h \
 	lib/basics/random.h \

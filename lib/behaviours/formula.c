@@ -1,6 +1,7 @@
 #include "lib/behaviours/formula.h"
 
 #include "lib/basics/error.h"
+#include "lib/basics/names.h"
 #include "lib/basics/text.h"
 #include "lib/behaviours/engines.h"
 #include "lib/behaviours/objects.h"
@@ -226,9 +227,9 @@ static osf_status split(osf_arena *arena, osf_span text, osf_list *items)
     if (!rest)
         return OSF_ENOMEM;
     while (rest) {
-        osf_span item = osf_text_trim(strsep(&rest, ","));
-        if (item.size > 0)
-            OSF_TRY(osf_list_add(items, osf_sized_text(item.data, item.size)));
+        const char *item = osf_next_name(&rest, false);
+        if (*item)
+            OSF_TRY(osf_list_add(items, osf_text(item)));
     }
     return OSF_OK;
 }

@@ -225,7 +225,8 @@ osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, o
                                 refused->assignee ? "assigned to " : "not offered to ",
                                 refused->assignee ? refused->assignee : "this caller", context->caller->name);
     if (name)
-        return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no open task \"%s\"",
+        return osf_context_fail(context, OSF_EACTION,
+                                "instance %" PRId64 " has no open task \"%s\"; `offers` lists what the caller can do",
                                 instance->entry.id, name);
     return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no open task %" PRId64, instance->entry.id,
                             id);

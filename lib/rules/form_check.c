@@ -1,4 +1,5 @@
 /* Checking a command's inputs against a form. */
+#include "lib/basics/names.h"
 #include "lib/basics/timestamp.h"
 #include "lib/expressions/convert.h"
 #include "lib/rules/form.h"
@@ -55,8 +56,7 @@ static osf_status split_names(osf_arena *arena, osf_value *value)
     if (!rest || !names)
         return OSF_ENOMEM;
     while (rest) {
-        osf_value name = osf_text(strsep(&rest, ","));
-        OSF_TRY(trim(arena, &name));
+        osf_value name = osf_text(osf_next_name(&rest, true));
         if (!is_blank(name))
             OSF_TRY(osf_list_push(names, name));
     }

@@ -2,6 +2,7 @@
 #include "lib/expressions/convert.h"
 
 #include "lib/access/task_access.h"
+#include "lib/basics/names.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/identity.h"
@@ -28,7 +29,7 @@ static osf_status add_name(osf_context *context, const osf_formula *formula, osf
     return osf_array_add(names, context->arena, name);
 }
 
-static osf_status list_names(osf_context *context, const osf_formula *formula, osf_array *names)
+static osf_status list_names(osf_context *context, const osf_formula *formula, bool are_users, osf_array *names)
 {
     osf_value value;
 
@@ -48,7 +49,7 @@ static osf_status list_names(osf_context *context, const osf_formula *formula, o
     if (!rest)
         return OSF_ENOMEM;
     while (rest)
-        OSF_TRY(add_name(context, formula, osf_text(strsep(&rest, ",")), names));
+        OSF_TRY(add_name(context, formula, osf_text(osf_next_name(&rest, are_users)), names));
     return OSF_OK;
 }
 
@@ -56,8 +57,8 @@ static osf_status list_signers(osf_context *context, const osf_signing *signing,
 {
     osf_array groups = {0};
 
-    OSF_TRY(list_names(context, signing->users, users));
-    OSF_TRY(list_names(context, signing->groups, &groups));
+    OSF_TRY(list_names(context, signing->users, true, users));
+    OSF_TRY(list_names(context, signing->groups, false, &groups));
     OSF_EACH (const char, group, groups) {
         uint32_t count = users->count;
         OSF_TRY(osf_members_of(context->engine, context->store, group, context->arena, users, &context->error));

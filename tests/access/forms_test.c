@@ -27,6 +27,7 @@ static void each_type_takes_its_values_from_every_caller(void **state)
         {"x: choice (a 'A' zh '甲', 2)", "2", "'2'"},
         {"x: user", "' bo '", "'bo'"},
         {"x: users 2..", "'bo, cy,'", "['bo','cy']"},
+        {"x: users", "'张三、李四，\u3000bo\u00a0li\u00a0, '", "['张三','李四','bo\u00a0li']"},
         {"x：CHOICE（甲、乙）　Required “种类”；", "'乙'", "'乙'"},
     };
     osf_id id = 0;

@@ -109,6 +109,7 @@ static void a_refusal_points_to_the_likely_slip(void **state)
     assert_contains(shell_run(1, "osflow start leave day=5 --as ann").err, "is \"day\" a misspelling?");
     assert_null(strstr(shell_run(1, "osflow start leave reason=x manager=bo --as ann").err, "misspelling"));
     assert_contains(shell_run(1, "osflow start leave days=5 --as ann; osflow do 1 approve").err, "--as USER");
+    assert_contains(shell_run(1, "osflow complete 1 approve --as bo").err, "`offers` lists");
     assert_null(strstr(shell_run(1, "osflow do 1 approve --as ann").err, "--as USER"));
     assert_contains(shell_run(5, "osflow deploy \"$OSFLOW_SOURCE_DIR/docs/examples/expense.xml\"\n"
                                  "osflow start expense amount=1 purpose=x")
@@ -124,6 +125,15 @@ static void a_rule_that_is_nearly_right_is_not_lost(void **state)
                                  "osflow check e.bpmn")
                         .out,
                     "write xmlns:osflow=\"urn:osflow\"");
+}
+
+static void names_in_a_rule_may_have_chinese_commas(void **state)
+{
+    shell_output("sed -i 's|osflow.allow\">[^<]*|osflow.signers\">bo、cy，di</meta><meta name=\"osflow.cc\">eve，fay|' "
+                 "leave.xml\n"
+                 "osflow start leave days=1 --as ann");
+    assert_contains(shell_output("osflow inbox --as cy"), "Manager review");
+    assert_contains(shell_output("osflow copies --as fay"), "leave");
 }
 
 static void the_same_request_runs_on_mysql_with_only_the_configuration_changed(void **state)
@@ -235,6 +245,7 @@ int main(void)
         cmocka_unit_test_setup(a_database_in_a_read_only_directory_gets_the_cause, shell_start_with_sample),
         cmocka_unit_test_setup(a_refusal_points_to_the_likely_slip, shell_start_with_sample),
         cmocka_unit_test_setup(a_rule_that_is_nearly_right_is_not_lost, shell_start_with_sample),
+        cmocka_unit_test_setup(names_in_a_rule_may_have_chinese_commas, shell_start_with_sample),
         cmocka_unit_test_setup(the_same_request_runs_on_mysql_with_only_the_configuration_changed,
                                shell_start_with_sample),
         cmocka_unit_test_setup(the_sample_log4crc_sends_the_log_to_the_standard_error, shell_start_with_sample),
