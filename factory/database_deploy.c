@@ -4,7 +4,6 @@
 #include "lib/basics/file.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
-#include "lib/configuration/source.h"
 #include "lib/definitions/catalog.h"
 #include "lib/kernel/configuration.h"
 #include "lib/records/directory.h"
@@ -137,7 +136,7 @@ static osf_status check(request *asked, osf_error **err)
     OSF_TRY(check_name(source->name, err));
     OSF_TRY(osf_catalog_check_supplier(engine->catalog, &osf_database_factory, "database", source->name, err));
     source->file = source->file ? source->file : source->name;
-    OSF_TRY(osf_source_parse(engine->registry, source, &definition, err));
+    OSF_TRY(osf_catalog_parse(engine->catalog, source, &definition, err));
     osf_definition_free(definition);
     return OSF_OK;
 }

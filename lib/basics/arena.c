@@ -10,8 +10,8 @@ struct osf_arena_chunk {
 
 typedef struct result_header {
     osf_arena arena;
-    void (*release)(const void *held);
-    const void *held;
+    void (*release)(const void *item);
+    osf_array held;
 } result_header;
 
 bool osf_arenas_are_exact;
@@ -218,7 +218,7 @@ osf_arena *osf_result_arena(void *result)
     return &((result_header *)result - 1)->arena;
 }
 
-void osf_result_hold(void *result, void (*release)(const void *held), const void *held)
+void osf_result_hold(void *result, void (*release)(const void *item), osf_array held)
 {
     result_header *header = (result_header *)result - 1;
 
@@ -232,8 +232,8 @@ void osf_free(const void *result)
         return;
 
     result_header *header = (result_header *)result - 1;
-    if (header->release)
-        header->release(header->held);
+    OSF_EACH (const void, item, header->held)
+        header->release(item);
     osf_arena_release(&header->arena);
     osf_heap_free(header);
 }

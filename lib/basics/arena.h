@@ -102,7 +102,7 @@ void *osf_array_search(const osf_array *array, size_t offset, const char *key, s
 void *osf_result_new(size_t size);
 osf_arena *osf_result_arena(void *result);
 
-/* Have osf_free() call `release(held)`, for a result that points into something counted. */
-void osf_result_hold(void *result, void (*release)(const void *held), const void *held);
+/* Have osf_free() call `release` on each item of `held`, for a result that points into what is counted. */
+void osf_result_hold(void *result, void (*release)(const void *item), osf_array held);
 
 #endif

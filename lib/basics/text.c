@@ -92,14 +92,9 @@ bool osf_text_to_int(const char *text, int64_t *integer)
     return true;
 }
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 bool osf_text_equal_any_case(const char *a, const char *b)
 {
-    for (; *a && lower(*a) == lower(*b); a++)
+    for (; *a && osf_ascii_lower(*a) == osf_ascii_lower(*b); a++)
         b++;
     return *a == *b;
 }
@@ -114,7 +109,7 @@ static size_t edit_distance(const char *a, const char *b, size_t b_size)
     for (; *a; a++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= b_size; j++) {
-            size_t replaced = diagonal + (lower(*a) != lower(b[j - 1]));
+            size_t replaced = diagonal + (osf_ascii_lower(*a) != osf_ascii_lower(b[j - 1]));
             size_t moved = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
             diagonal = row[j];
             row[j] = replaced < moved ? replaced : moved;
@@ -169,7 +164,7 @@ bool osf_text_is_word(const char *text, const char *word)
     osf_span trimmed = osf_text_trim(text);
     size_t same = 0;
 
-    while (same < trimmed.size && lower(trimmed.data[same]) == lower(word[same]))
+    while (same < trimmed.size && osf_ascii_lower(trimmed.data[same]) == osf_ascii_lower(word[same]))
         same++;
     return same == trimmed.size && word[same] == '\0';
 }

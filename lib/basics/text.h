@@ -9,6 +9,11 @@ static inline bool osf_text_equal(const char *a, const char *b)
     return a == b || (a[0] == b[0] && strcmp(a, b) == 0);
 }
 
+static inline char osf_ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 /* Without regard to the case of ASCII letters, whatever the locale. */
 bool osf_text_equal_any_case(const char *a, const char *b);
 

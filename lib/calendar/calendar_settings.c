@@ -1,10 +1,11 @@
+#include "lib/calendar/calendar_settings.h"
+
 #include "lib/basics/arena.h"
 #include "lib/basics/error.h"
 #include "lib/basics/properties.h"
 #include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
 #include "lib/calendar/calendar.h"
-#include "lib/jobs/job_settings.h"
 
 #define SPACE " \t\r\n"
 

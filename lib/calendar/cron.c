@@ -1,5 +1,6 @@
 #include "lib/calendar/cron.h"
 
+#include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
 
 #define SPACE " \t\r\n"
@@ -34,7 +35,7 @@ typedef struct cron {
 static bool take_word(const char **at, const char *word, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        if (((*at)[i] >= 'a' && (*at)[i] <= 'z' ? (*at)[i] - 'a' + 'A' : (*at)[i]) != word[i])
+        if (osf_ascii_lower((*at)[i]) != osf_ascii_lower(word[i]))
             return false;
     *at += size;
     return true;

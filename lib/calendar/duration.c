@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static char lower(char character)
-{
-    return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
-}
-
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -25,7 +20,7 @@ static bool take(const char **at, const char *word)
     size_t size = 0;
 
     for (; word[size]; size++)
-        if (lower((*at)[size]) != word[size])
+        if (osf_ascii_lower((*at)[size]) != word[size])
             return false;
     *at += size;
     return true;

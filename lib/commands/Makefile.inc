@@ -1,6 +1,9 @@
 libcore_la_SOURCES += \
+	lib/commands/attempt.c \
+	lib/commands/attempt.h \
 	lib/commands/command.c \
 	lib/commands/command.h \
+	lib/commands/hooks.h \
 	lib/commands/interceptors.c \
 	lib/commands/interceptors.h \
 	lib/commands/receipt.c \

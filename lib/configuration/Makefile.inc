@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	lib/configuration/classes.h \
 	lib/configuration/configuration.c \
 	lib/configuration/languages.c \
+	lib/configuration/languages.h \
 	lib/configuration/objects.c \
 	lib/configuration/objects.h \
 	lib/configuration/plugins.c \

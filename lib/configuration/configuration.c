@@ -1,9 +1,11 @@
 #include "lib/kernel/configuration.h"
 
+#include "lib/approvals/hooks.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/builtins.h"
 #include "lib/configuration/plugins.h"
+#include "lib/configuration/source.h"
 #include "lib/definitions/catalog.h"
 
 #include <osflow/sys/plugin.h>
@@ -20,10 +22,14 @@ static osf_status missing(osf_error **err, const char *what)
 
 static osf_status set_up(osf_configuration *configuration, osf_error **err)
 {
-    OSF_TRY(osf_engine_init(&configuration->engine));
-    OSF_TRY(osf_builtin_handlers_add(configuration->engine.registry));
-    configuration->engine.catalog = osf_catalog_new(&configuration->engine);
-    return configuration->engine.catalog ? osf_configuration_set_store(configuration, "memory", NULL, err) : OSF_ENOMEM;
+    osf_engine *engine = &configuration->engine;
+
+    OSF_TRY(osf_engine_init(engine));
+    OSF_TRY(osf_builtin_handlers_add(engine->registry));
+    engine->hooks = &osf_approval_kernel_hooks;
+    engine->command_hooks = &osf_approval_command_hooks;
+    engine->catalog = osf_catalog_new(&engine->store, engine->registry, osf_source_parse);
+    return engine->catalog ? osf_configuration_set_store(configuration, "memory", NULL, err) : OSF_ENOMEM;
 }
 
 static osf_status keep_if_ok(osf_configuration **configuration, osf_status status, osf_error **err)

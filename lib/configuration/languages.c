@@ -1,4 +1,6 @@
 /* Registering the application's activity types and languages, and giving a file to the language that claims it. */
+#include "lib/configuration/languages.h"
+
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/configuration/builtins.h"

@@ -5,9 +5,9 @@
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
 #include "lib/configuration/builtins.h"
+#include "lib/configuration/languages.h"
 #include "lib/definitions/lint.h"
 #include "lib/kernel/configuration.h"
-#include "lib/pvm/pvm.h"
 #include "lib/rules/rules.h"
 
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 
 #include <osflow/sys/store.h>
 
-/* A new definition with no references; or OSF_EDEFINITION with the first fault. */
+/* The catalog's osf_parse_fn. */
 osf_status osf_source_parse(osf_registry *registry, const osf_source *source, osf_definition **definition,
                             osf_error **err);
 

@@ -15,7 +15,7 @@ static const char category[] = "osflow.factory";
 
 struct osf_catalog {
     osf_shelf shelf;
-    const osf_engine *engine;
+    osf_store *const *store; /* the configuration's own */
     osf_arena arena;
     osf_array factories; /* fixed once the configuration is set up */
     atomic_bool closing;
@@ -25,14 +25,15 @@ struct osf_catalog {
     size_t thread_count;
 };
 
-osf_catalog *osf_catalog_new(const osf_engine *engine)
+osf_catalog *osf_catalog_new(osf_store *const *store, osf_registry *registry, osf_parse_fn parse)
 {
     osf_catalog *catalog = osf_heap_new(sizeof *catalog);
 
     if (!catalog)
         return NULL;
-    catalog->engine = engine;
-    catalog->shelf.registry = engine->registry;
+    catalog->store = store;
+    catalog->shelf.registry = registry;
+    catalog->shelf.parse = parse;
     catalog->shelf.catalog = catalog;
     pthread_mutex_init(&catalog->lock, NULL);
     pthread_cond_init(&catalog->thread_ended, NULL);
@@ -63,6 +64,12 @@ void osf_catalog_free(osf_catalog *catalog)
     pthread_cond_destroy(&catalog->thread_ended);
     pthread_mutex_destroy(&catalog->lock);
     osf_heap_free(catalog);
+}
+
+osf_status osf_catalog_parse(osf_catalog *catalog, const osf_source *source, osf_definition **definition,
+                             osf_error **err)
+{
+    return catalog->shelf.parse(catalog->shelf.registry, source, definition, err);
 }
 
 osf_status osf_catalog_add_factory(osf_catalog *catalog, osf_factory *factory)
@@ -112,7 +119,7 @@ static osf_status list_names(osf_catalog *catalog, osf_store *store, osf_arena *
 
 osf_status osf_catalog_names(osf_catalog *catalog, osf_arena *arena, osf_array *names, osf_error **err)
 {
-    return list_names(catalog, catalog->engine->store, arena, names, err);
+    return list_names(catalog, *catalog->store, arena, names, err);
 }
 
 osf_status osf_catalog_check_supplier(osf_catalog *catalog, const osf_factory_class *type, const char *class_name,
@@ -127,7 +134,7 @@ osf_status osf_catalog_check_supplier(osf_catalog *catalog, const osf_factory_cl
     if (earlier == catalog->factories.count)
         return osf_fail(err, OSF_ECONFIG, "the configuration needs <factory class=\"%s\"/> for this", class_name);
 
-    osf_status status = gather_names(catalog, earlier, catalog->engine->store, &scratch, &names, err);
+    osf_status status = gather_names(catalog, earlier, *catalog->store, &scratch, &names, err);
     OSF_EACH (const char, taken, names)
         if (status == OSF_OK && osf_text_equal(taken, name))
             status = osf_fail(err, OSF_ECONFIG,
@@ -153,7 +160,7 @@ static osf_status no_such_workflow(osf_catalog *catalog, const osf_fetch *fetch,
 
 static unsigned trust_in(const osf_catalog *catalog, const osf_store *store)
 {
-    return store == catalog->engine->store ? OSF_PLACE_SETTLED : 0;
+    return store == *catalog->store ? OSF_PLACE_SETTLED : 0;
 }
 
 static osf_status make_latest(osf_slot *slot, osf_store *store, osf_source source, osf_error **err)
@@ -287,7 +294,7 @@ static void *run_errand(void *data)
 {
     osf_slot *slot = data;
 
-    look(slot, slot->catalog->engine->store, true);
+    look(slot, *slot->catalog->store, true);
     end_errand(slot);
     return NULL;
 }
@@ -414,7 +421,7 @@ static osf_status settle_and_leave(osf_slot *slot, osf_status status, osf_error 
     const osf_definition *definition = NULL;
 
     if (status == OSF_OK)
-        status = number_latest(slot, slot->catalog->engine->store, &definition, err);
+        status = number_latest(slot, *slot->catalog->store, &definition, err);
     osf_definition_release(definition);
     osf_shelf_leave(&slot->catalog->shelf, slot);
     return status;
@@ -427,7 +434,7 @@ osf_status osf_catalog_define(osf_catalog *catalog, const char *name, osf_span b
     if (!slot)
         return OSF_ENOMEM;
     pthread_mutex_lock(&slot->looking);
-    osf_status status = make_latest(slot, catalog->engine->store, (osf_source){name, 0, name, bytes}, err);
+    osf_status status = make_latest(slot, *catalog->store, (osf_source){name, 0, name, bytes}, err);
     if (status == OSF_OK) {
         slot->defined = true;
         slot->next_look = OSF_NEVER;
@@ -443,7 +450,7 @@ osf_status osf_catalog_verify(osf_catalog *catalog, const char *name, osf_error 
 
     if (!slot)
         return OSF_ENOMEM;
-    look(slot, catalog->engine->store, true);
+    look(slot, *catalog->store, true);
     return settle_and_leave(slot, osf_shelf_error(&catalog->shelf, slot, err), err);
 }
 

@@ -3,16 +3,24 @@
 #define OSF_DEFINITIONS_CATALOG_H
 
 #include "lib/definitions/definition.h"
-#include "lib/kernel/engine.h"
+#include "lib/definitions/registry.h"
 
 #include <osflow/sys/factory.h>
 #include <osflow/sys/store.h>
 
 typedef struct osf_catalog osf_catalog;
 
-/* NULL when out of memory. */
-osf_catalog *osf_catalog_new(const osf_engine *engine);
+/* A new definition with no references; or OSF_EDEFINITION with the first fault. */
+typedef osf_status (*osf_parse_fn)(osf_registry *registry, const osf_source *source, osf_definition **definition,
+                                   osf_error **err);
+
+/* `store` is where its configuration keeps the present one. NULL when out of memory. */
+osf_catalog *osf_catalog_new(osf_store *const *store, osf_registry *registry, osf_parse_fn parse);
 void osf_catalog_free(osf_catalog *catalog);
+
+/* Parse `source` as the catalog would, for the caller alone, who frees the definition. */
+osf_status osf_catalog_parse(osf_catalog *catalog, const osf_source *source, osf_definition **definition,
+                             osf_error **err);
 
 /* Take over `factory`, even when failing. The first factory that has a name supplies it. */
 osf_status osf_catalog_add_factory(osf_catalog *catalog, osf_factory *factory);

@@ -282,7 +282,7 @@ osf_status osf_shelf_place(osf_shelf *shelf, osf_slot *slot, const osf_source *s
     *definition = put(shelf, slot, source, how, NULL);
     if (*definition)
         return OSF_OK;
-    OSF_TRY(osf_source_parse(shelf->registry, source, &parsed, err));
+    OSF_TRY(shelf->parse(shelf->registry, source, &parsed, err));
 
     osf_edition *edition = OSF_NEW(&parsed->arena, osf_edition);
     const char *bytes = osf_arena_copy(&parsed->arena, source->bytes.data, source->bytes.size);

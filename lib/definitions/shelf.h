@@ -6,7 +6,7 @@
 #define OSF_DEFINITIONS_SHELF_H
 
 #include "lib/basics/hash.h"
-#include "lib/configuration/source.h"
+#include "lib/definitions/catalog.h"
 
 #include <osflow/sys/factory.h>
 #include <pthread.h>
@@ -50,6 +50,7 @@ typedef struct osf_shelf {
     } lanes[OSF_LANE_COUNT + 1]; /* the last only keeps the rest apart */
     osf_slot *slots;
     osf_registry *registry;
+    osf_parse_fn parse;
     struct osf_catalog *catalog;
 } osf_shelf;
 

@@ -2,7 +2,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/file.h"
 #include "lib/commands/command.h"
-#include "lib/configuration/source.h"
+#include "lib/definitions/catalog.h"
 #include "lib/diagram/figure.h"
 #include "lib/kernel/configuration.h"
 #include "lib/kernel/history.h"
@@ -44,7 +44,7 @@ static osf_status write_figure(osf_figure *figure, const drawing *wanted)
     return OSF_OK;
 }
 
-static osf_status draw_file(osf_arena *arena, osf_registry *registry, const char *path, const drawing *wanted,
+static osf_status draw_file(osf_arena *arena, osf_catalog *catalog, const char *path, const drawing *wanted,
                             osf_error **err)
 {
     osf_source source = {.name = path, .file = path};
@@ -52,7 +52,7 @@ static osf_status draw_file(osf_arena *arena, osf_registry *registry, const char
     osf_figure figure;
 
     OSF_TRY(osf_file_read(arena, path, OSF_EDEFINITION, &source.bytes, err));
-    OSF_TRY(osf_source_parse(registry, &source, &definition, err));
+    OSF_TRY(osf_catalog_parse(catalog, &source, &definition, err));
 
     osf_status status = osf_figure_make(arena, definition, &figure);
     if (status == OSF_OK)
@@ -71,7 +71,7 @@ osf_status osf_definition_graph(osf_configuration *configuration, const char *pa
     if (!configuration || !path)
         return osf_fail(err, OSF_EARGUMENT, "a diagram of a file needs a configuration and a path");
 
-    osf_status status = draw_file(&scratch, configuration->engine.registry, path, &wanted, err);
+    osf_status status = draw_file(&scratch, configuration->engine.catalog, path, &wanted, err);
     osf_arena_release(&scratch);
     return osf_error_end(err, status);
 }

@@ -3,6 +3,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/properties.h"
 #include "lib/basics/text.h"
+#include "lib/calendar/calendar_settings.h"
 #include "lib/jobs/job.h"
 #include "lib/jobs/mail.h"
 #include "lib/jobs/webhook.h"

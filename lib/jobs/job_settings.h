@@ -26,7 +26,4 @@
 osf_status osf_job_settings_read(osf_configuration *configuration, osf_arena *scratch, const char *file,
                                  const osf_xml *root, osf_error **err);
 
-osf_status osf_calendar_configure(osf_configuration *configuration, const char *name, const osf_properties *properties,
-                                  osf_error **err);
-
 #endif

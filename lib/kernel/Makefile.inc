@@ -16,6 +16,7 @@ libcore_la_SOURCES += \
 	lib/kernel/family.h \
 	lib/kernel/history.c \
 	lib/kernel/history.h \
+	lib/kernel/hooks.h \
 	lib/kernel/identity.c \
 	lib/kernel/identity.h \
 	lib/kernel/ids.c \

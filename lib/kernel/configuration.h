@@ -1,3 +1,4 @@
+/* What a configuration holds. lib/configuration, which knows everything that is built in, sets it up. */
 #ifndef OSF_KERNEL_CONFIGURATION_H
 #define OSF_KERNEL_CONFIGURATION_H
 

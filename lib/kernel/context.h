@@ -24,9 +24,8 @@ typedef struct osf_process {
     osf_array tracked;                /* the changes to its variables: see journal.h */
     struct osf_tracing *tracing;      /* of its moves, if it keeps a trail: see lib/returning/tracing.h */
     osf_state loaded_state;
-    bool is_stopped;          /* from outside, rather than by reaching its end */
-    bool is_spawned;          /* started by an event, rather than by the caller */
-    struct osf_process *next; /* in a result that outlives the command */
+    bool is_stopped; /* from outside, rather than by reaching its end */
+    bool is_spawned; /* started by an event, rather than by the caller */
 } osf_process;
 
 /* Inputs and transient variables: the caller's own map until something writes to it. */

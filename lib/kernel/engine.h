@@ -23,6 +23,8 @@ typedef struct osf_engine {
     const struct osf_mail_settings *mail; /* NULL if none is configured */
     const struct osf_job_settings *jobs;  /* NULL for the default */
     osf_map *webhooks;                    /* pointers to osf_webhook, by name; or NULL */
+    const struct osf_kernel_hooks *hooks; /* its configuration sets these two */
+    const struct osf_command_hooks *command_hooks;
     struct osf_alarm *alarm;
     struct osf_turns *turns;
     struct osf_id_source *ids;

@@ -2,8 +2,8 @@
 
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
+#include "lib/kernel/hooks.h"
 #include "lib/kernel/tokens.h"
-#include "lib/tasks/overdue.h"
 
 osf_status osf_job_add(osf_context *context, const osf_job_record *draft)
 {
@@ -114,7 +114,7 @@ osf_status osf_job_run(osf_context *context, osf_job_record *job)
 
     osf_job_remove(context, job);
     if (job->flags & OSF_JOB_OVERDUE)
-        return osf_overdue_run(context, job);
+        return context->engine->hooks->run_overdue(context, job);
     context->token = osf_token_find(context, job->token);
     if (job->flags & OSF_JOB_SIGNALS)
         return context->token ? osf_schedule_signal(context, context->token, &plain) : OSF_OK;

@@ -68,28 +68,35 @@ static bool should_move(const osf_instance *instance, const osf_definition *own,
            !osf_instance_is_pinned(instance) && place_tokens(instance, newest);
 }
 
+/* *newest is NULL if the workflow is gone or has no good version: an instance then carries on with its own. */
+static osf_status find_newest(osf_context *context, const char *workflow, const osf_definition **newest)
+{
+    osf_status status = osf_catalog_newest(context->engine->catalog, context->store, workflow, newest, &context->error);
+
+    if (status == OSF_OK || status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY ||
+        status == OSF_EUNKNOWN)
+        return status;
+    osf_error_free(context->error);
+    context->error = NULL;
+    *newest = NULL;
+    return OSF_OK;
+}
+
 static osf_status choose_version(osf_context *context)
 {
     osf_process *process = context->process;
     osf_entry *entry = &process->instance.entry;
     const osf_definition *newest = NULL;
-    osf_status status = osf_catalog_newest(context->engine->catalog, context->store, entry->workflow, &newest, NULL);
 
-    /* An instance carries on with its own version when its workflow is gone or has no good one. */
-    if (status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY || status == OSF_EUNKNOWN) {
-        OSF_TRY(
-            osf_catalog_newest(context->engine->catalog, context->store, entry->workflow, &newest, &context->error));
-    } else if (status != OSF_OK) {
-        newest = NULL;
-    }
+    OSF_TRY(find_newest(context, entry->workflow, &newest));
     if (newest && newest->descriptor.version == entry->version) {
         process->definition = newest;
         return OSF_OK;
     }
 
     const osf_definition *own = NULL;
-    status = osf_catalog_version(context->engine->catalog, context->store, entry->workflow, entry->version, &own,
-                                 &context->error);
+    osf_status status = osf_catalog_version(context->engine->catalog, context->store, entry->workflow, entry->version,
+                                            &own, &context->error);
     if (status == OSF_OK && should_move(&process->instance, own, newest)) {
         entry->version = newest->descriptor.version;
         process->definition = newest;

@@ -1,11 +1,11 @@
 #include "lib/kernel/tasks.h"
 
 #include "lib/access/substitutes.h"
-#include "lib/approvals/arrivals.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/hooks.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/variables.h"
@@ -62,7 +62,7 @@ osf_status osf_task_add_quietly(osf_context *context, const osf_token *token, co
     (*task)->started = context->now;
     OSF_TRY(osf_task_assign(context, *task, draft->assignee));
     if (token->at->rules)
-        OSF_TRY(osf_arrival_note(context, token, *task));
+        OSF_TRY(context->engine->hooks->arrived(context, token, *task));
     return osf_array_add(&instance->tasks, context->arena, *task);
 }
 

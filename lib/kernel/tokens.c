@@ -1,9 +1,9 @@
 #include "lib/kernel/tokens.h"
 
-#include "lib/approvals/arrivals.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/events.h"
 #include "lib/kernel/history.h"
+#include "lib/kernel/hooks.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
@@ -33,7 +33,7 @@ static osf_status begin_stay(osf_context *context, osf_token *token)
     token->started = context->now;
     token->view = NULL;
     if (token->at->rules)
-        OSF_TRY(osf_arrival_note(context, token, NULL));
+        OSF_TRY(context->engine->hooks->arrived(context, token, NULL));
     return osf_has_listeners(context) ? osf_event_add(context, OSF_EVENT_ENTERED, osf_token_view(context, token))
                                       : OSF_OK;
 }

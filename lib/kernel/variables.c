@@ -1,9 +1,9 @@
 #include "lib/kernel/variables.h"
 
 #include "lib/basics/text.h"
+#include "lib/kernel/hooks.h"
 #include "lib/kernel/journal.h"
 #include "lib/kernel/tokens.h"
-#include "lib/returning/tracing.h"
 
 static osf_variable *find(const osf_array *scope, const char *name, size_t *index)
 {
@@ -66,7 +66,7 @@ static osf_status read_variable(osf_context *context, const osf_variable *variab
 static osf_status note_read(osf_context *context, const osf_array *scope, const char *name)
 {
     return osf_is_traced(context) && name && scope == &context->process->instance.variables
-               ? osf_trace_read(context, name)
+               ? context->engine->hooks->read_variable(context, name)
                : OSF_OK;
 }
 

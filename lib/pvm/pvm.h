@@ -51,8 +51,4 @@ osf_status osf_pvm_read(osf_reading *reading, const osf_xml *root);
 /* Fill in the definition from `draft`, whose report is the reading's. */
 osf_status osf_draft_link(const osf_draft *draft, osf_reading *reading);
 
-/* If an added language claims the file, read it. */
-osf_status osf_added_language_read_text(osf_reading *reading, osf_span bytes, bool *is_read);
-osf_status osf_added_language_read_xml(osf_reading *reading, const osf_xml *root, bool *is_read);
-
 #endif

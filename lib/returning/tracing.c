@@ -1,6 +1,5 @@
 #include "lib/returning/tracing.h"
 
-#include "lib/commands/command.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/process.h"
 #include "lib/returning/detour.h"

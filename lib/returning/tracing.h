@@ -1,20 +1,10 @@
-/* Adding to the trail: what the kernel, the commands and the languages call. See trail.h. */
+/* Adding to the trail: what the hooks and the languages call. See trail.h. */
 #ifndef OSF_RETURNING_TRACING_H
 #define OSF_RETURNING_TRACING_H
 
+#include "lib/commands/command.h"
+#include "lib/kernel/hooks.h"
 #include "lib/returning/trail.h"
-
-struct osf_command;
-
-static inline bool osf_is_traced(const osf_context *context)
-{
-    return context->process->definition->keeps_trail && context->changes;
-}
-
-static inline bool osf_may_have_trails(const osf_context *context)
-{
-    return context->processes.count > 1 || osf_is_traced(context) || context->process->instance.trail.count > 0;
-}
 
 /* The command has looked at the instance's variable `name`, which may be absent. */
 osf_status osf_trace_read(osf_context *context, const char *name);
@@ -33,7 +23,7 @@ osf_status osf_trace_awaited(osf_context *context, const osf_activity *activity)
 osf_status osf_trace_aside(osf_context *context);
 
 /* Add the command's moves to the trails of its instances, once its operations have run. */
-osf_status osf_trace_close(osf_context *context, const struct osf_command *command);
+osf_status osf_trace_close(osf_context *context, const osf_command *command);
 
 /* For what takes moves back: all that the command has done so far, as one move that is not added to the trail. */
 osf_status osf_trace_take(osf_context *context, osf_move **move);
