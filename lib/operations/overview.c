@@ -43,7 +43,6 @@ static osf_status put_wait(osf_request *request, osf_map *row, const osf_tally *
     osf_reply_put(request, row, "activity", osf_text(sum->activity));
     osf_reply_put(request, row, "name", osf_text(activity ? osf_activity_title(activity) : sum->activity));
     osf_reply_put(request, row, "count", osf_int(sum->count));
-    osf_reply_put(request, row, "overdue", osf_int(sum->overdue));
     osf_reply_put(request, row, "mean", osf_int(sum->count > 0 ? sum->waited / sum->count : 0));
     osf_reply_put(request, row, "longest", osf_int(now - sum->oldest));
     osf_reply_time(request, row, "since", sum->oldest);
@@ -146,7 +145,7 @@ const osf_operation osf_overview_operations[] = {
         .route = "GET /waits",
         .summary = "count what waits at each step, and for how many milliseconds",
         .parameters = OSF_PARAMETERS(&only_workflow),
-        .result = "waits: [{workflow, activity, name, count, overdue, mean, longest, since}]",
+        .result = "waits: [{workflow, activity, name, count, mean, longest, since}]",
         .details = OSF_WORDS("waits.activity", "waits.longest"),
         .access = OSF_ACCESS_ADMINISTRATOR,
         .run = waits,

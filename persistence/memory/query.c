@@ -168,11 +168,8 @@ typedef struct census {
 static osf_status count_step(census *self, osf_arena *scratch, const osf_entry *entry, const osf_token *step)
 {
     osf_arena *arena = self->base.arena;
-    osf_tally one = {.version = entry->version,
-                     .count = 1,
-                     .overdue = step->due && step->due < self->now,
-                     .waited = self->now - step->started,
-                     .oldest = step->started};
+    osf_tally one = {
+        .version = entry->version, .count = 1, .waited = self->now - step->started, .oldest = step->started};
     const char *key = osf_arena_format(scratch, "%" PRId64 " %zu %s%s", entry->version, strlen(entry->workflow),
                                        entry->workflow, step->activity);
     osf_tally *sum = key ? osf_map_pointer(&self->places, key) : NULL;

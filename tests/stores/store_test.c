@@ -329,7 +329,6 @@ static void steps_are_tallied_by_place(void **state)
         osf_token *step = change->instance->tokens.items[0];
         step->activity = id == 3 ? "other" : "review";
         step->started = 1800000000000 + id;
-        step->due = id == 1 ? 0 : step->started + 7;
         ((osf_instance *)change->instance)->entry.state = id == 4 ? OSF_SUSPENDED : OSF_ACTIVATED;
         commit_and_compare(change);
     }
@@ -337,9 +336,9 @@ static void steps_are_tallied_by_place(void **state)
     assert_int_equal(tallies.count, 2);
     for (size_t i = 0; i < tallies.count; i++) {
         const osf_tally *tally = tallies.items[i];
-        assert_string_equal(osf_arena_format(arena, "%s %d %d %d %d", tally->activity, (int)tally->count,
-                                             (int)tally->overdue, (int)tally->waited, (int)(tally->oldest % 100)),
-                            tally->count == 1 ? "other 1 0 7 3" : "review 2 1 17 1");
+        assert_string_equal(osf_arena_format(arena, "%s %d %d %d", tally->activity, (int)tally->count,
+                                             (int)tally->waited, (int)(tally->oldest % 100)),
+                            tally->count == 1 ? "other 1 7 3" : "review 2 17 1");
     }
 }
 

@@ -105,7 +105,6 @@ typedef struct osf_tally {
     int64_t version;
     const char *activity;
     int64_t count;
-    int64_t overdue; /**< how many of them are past their due date */
     int64_t waited;  /**< the sum of the milliseconds since each started */
     osf_time oldest; /**< the earliest start */
 } osf_tally;
@@ -113,7 +112,6 @@ typedef struct osf_tally {
 static inline void osf_tally_add(osf_tally *sum, const osf_tally *more)
 {
     sum->count += more->count;
-    sum->overdue += more->overdue;
     sum->waited += more->waited;
     sum->oldest = more->oldest < sum->oldest ? more->oldest : sum->oldest;
 }
