@@ -290,7 +290,7 @@ static void administrators_see_where_requests_wait_and_what_is_defined(void **st
     assert_may("ann", "initialize", "{'workflow':'leave'}");
     engine.now += 1000;
     assert_contains(ask("!root", "waits", "{}"), "[{'workflow':'leave','activity':'1','name':'Review','count':2,"
-                                                 "'overdue':0,'mean':1500,'longest':2000,");
+                                                 "'mean':1500,'longest':2000,");
     assert_contains(ask("!root", "waits", "{'workflow':'other'}"), "'waits':[]");
     assert_contains(ask("!root", "definitions", "{}"), "'},{'version':1,'deployed':null}],'error':null}]");
 }

@@ -7,8 +7,10 @@ benchmarks += tests/bench/timers
 benchmarks += tests/bench/services
 benchmarks += tests/bench/growth
 benchmarks += tests/bench/bulk
+benchmarks += tests/bench/approvals
 if HAVE_SERVER
 benchmarks += tests/bench/http
+benchmarks += tests/bench/pages
 endif
 EXTRA_DIST += tests/bench/program
 EXTRA_PROGRAMS += $(benchmarks)
@@ -16,6 +18,7 @@ check_DATA += $(benchmarks)
 
 check_LTLIBRARIES += tests/bench/libbench.la
 tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/workload.c tests/bench/workload.h
+tests_bench_libbench_la_SOURCES += tests/bench/service.c tests/bench/service.h
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
 tests_bench_leave_LDADD = $(bench_libraries)
@@ -26,6 +29,8 @@ tests_bench_growth_LDADD = $(bench_libraries)
 tests_bench_bulk_LDADD = $(bench_libraries)
 tests_bench_scale_LDADD = $(bench_libraries)
 tests_bench_http_LDADD = $(bench_libraries)
+tests_bench_pages_LDADD = $(bench_libraries)
+tests_bench_approvals_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)

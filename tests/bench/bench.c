@@ -49,16 +49,22 @@ size_t bench_heap(void)
     return heap.uordblks + heap.hblkhd;
 }
 
-osf_configuration *bench_configuration(const char *store)
+const char *const *bench_store_properties(const char *store)
 {
     static const char *const server[] = {"--innodb-buffer-pool-size=1G", "--innodb-log-file-size=96M",
                                          "--transaction-isolation=READ-COMMITTED", NULL};
-    osf_configuration *configuration;
 
     if (strcmp(store, "mysql") == 0)
         test_mariadb_start(server);
+    return test_store_properties(store);
+}
+
+osf_configuration *bench_configuration(const char *store)
+{
+    osf_configuration *configuration;
+
     MUST(osf_configuration_new(&configuration, &err));
-    MUST(osf_configuration_set_store(configuration, store, test_store_properties(store), &err));
+    MUST(osf_configuration_set_store(configuration, store, bench_store_properties(store), &err));
     return configuration;
 }
 
@@ -67,6 +73,35 @@ void bench_define(osf_configuration *configuration, const char *name, const char
     if (!source)
         bench_die("out of memory");
     MUST(osf_configuration_define(configuration, name, source, strlen(source), &err));
+}
+
+typedef struct filling {
+    void (*add)(void *data, uint64_t number);
+    void *data;
+    _Atomic uint64_t next;
+    uint64_t end;
+} filling;
+
+static void *fill(void *data)
+{
+    filling *self = data;
+
+    for (uint64_t number; (number = self->next++) < self->end;)
+        self->add(self->data, number);
+    return NULL;
+}
+
+void bench_fill(void (*add)(void *data, uint64_t number), void *data, uint64_t first, uint64_t end, bool is_durable)
+{
+    filling self = {add, data, first, end};
+    pthread_t threads[THREADS_MAX];
+    int count = is_durable ? THREADS_MAX : 1;
+
+    for (int i = 0; i < count; i++)
+        if (pthread_create(&threads[i], NULL, fill, &self) != 0)
+            bench_die("cannot start a thread");
+    for (int i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
 }
 
 void bench_lap(bench_caller *caller)

@@ -20,10 +20,14 @@ double bench_clock(void);
 /* The bytes that this process has taken from malloc() and not given back. */
 size_t bench_heap(void);
 
-/* A configuration on a new, empty "memory", "sqlite" or "mysql" store. */
+/* The properties of a new, empty store of that class; and a configuration on one. */
+const char *const *bench_store_properties(const char *store);
 osf_configuration *bench_configuration(const char *store);
 
 void bench_define(osf_configuration *configuration, const char *name, const char *source);
+
+/* Call `add` for each number from `first` up to `end`; on a database from many threads, which share its commits. */
+void bench_fill(void (*add)(void *data, uint64_t number), void *data, uint64_t first, uint64_t end, bool is_durable);
 
 /* One of the threads of a run. */
 typedef struct bench_caller bench_caller;

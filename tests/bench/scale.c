@@ -11,12 +11,10 @@
 
 #include <getopt.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALL = 1000, ONE_IN = 4, APPLICANTS = 7, FILLERS = 32, TEXT_SIZE = 32 };
+enum { SMALL = 1000, ONE_IN = 4, APPLICANTS = 7, TEXT_SIZE = 32 };
 
 /* clang-format off */
 static const char descriptor[] = WORKFLOW(
@@ -28,7 +26,6 @@ typedef struct stock {
     osf_configuration *configuration;
     osf_id *waiting;
     uint64_t size;
-    _Atomic uint64_t next;
 } stock;
 
 static const char *manager_of(uint64_t place)
@@ -41,42 +38,29 @@ static uint64_t scatter(uint64_t number, uint64_t bound)
     return (number * UINT64_C(0x9E3779B97F4A7C15) >> 32) % bound;
 }
 
-static void *fill(void *data)
+static void apply(void *data, uint64_t number)
 {
-    stock *self = data;
+    const stock *self = data;
+    osf_inputs *inputs = osf_inputs_new();
     char text[TEXT_SIZE];
+    osf_id id;
 
-    for (uint64_t number; (number = self->next++) < self->size;) {
-        snprintf(text, sizeof text, "user%" PRIu64, number % APPLICANTS);
-        osf_workflow *applicant = osf_workflow_new(self->configuration, text);
-        osf_inputs *inputs = osf_inputs_new();
-        osf_id id;
-
-        snprintf(text, sizeof text, "key-%" PRIu64, number);
-        osf_inputs_set_business_key(inputs, text);
-        osf_inputs_set(inputs, "manager", osf_text(manager_of(number / ONE_IN)));
-        MUST(osf_workflow_initialize(applicant, "leave", number % ONE_IN ? 3 : 1, inputs, &id, &err));
-        if (number % ONE_IN == 0)
-            self->waiting[number / ONE_IN] = id;
-        osf_inputs_free(inputs);
-        osf_workflow_free(applicant);
-    }
-    return NULL;
+    snprintf(text, sizeof text, "user%" PRIu64, number % APPLICANTS);
+    osf_workflow *applicant = osf_workflow_new(self->configuration, text);
+    snprintf(text, sizeof text, "key-%" PRIu64, number);
+    osf_inputs_set_business_key(inputs, text);
+    osf_inputs_set(inputs, "manager", osf_text(manager_of(number / ONE_IN)));
+    MUST(osf_workflow_initialize(applicant, "leave", number % ONE_IN ? 3 : 1, inputs, &id, &err));
+    if (number % ONE_IN == 0)
+        self->waiting[number / ONE_IN] = id;
+    osf_inputs_free(inputs);
+    osf_workflow_free(applicant);
 }
 
-/* Many callers share each commit of a database. */
 static void grow(stock *self, uint64_t size)
 {
-    pthread_t threads[FILLERS];
-    int count = osf_configuration_is_durable(self->configuration) ? FILLERS : 1;
-
-    self->next = self->size;
+    bench_fill(apply, self, self->size, size, osf_configuration_is_durable(self->configuration));
     self->size = size;
-    for (int i = 0; i < count; i++)
-        if (pthread_create(&threads[i], NULL, fill, self) != 0)
-            bench_die("cannot start a thread");
-    for (int i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
 }
 
 static void read_inbox(const stock *self, const char *after)
