@@ -5,6 +5,7 @@
 #include "tests/support/test.h"
 
 #include <inttypes.h>
+#include <osflow/sys/support.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -7,6 +7,7 @@
 #include "tests/support/descriptors.h"
 
 #include <inttypes.h>
+#include <osflow/sys/support.h>
 #include <stdio.h>
 #include <stdlib.h>
 
