@@ -39,7 +39,7 @@ static const struct {
     {NULL, "'op':'resolve','as':'ed'"},
     {"cc", "'op':'cc','to':['fay'],'as':'cy'"},
     {"open a vote of 3", "'op':'do','action':3,'as':'cy'"},
-    {"add a signer", "'op':'add-signer','users':['gus'],'as':'user0'"},
+    {"add a signer", "'op':'add-signer','signer':'gus','as':'user0'"},
     {"vote", "'op':'do','action':4,'as':'user1'"},
     {"offers", "'op':'offers','as':'user2'"},
     {"cancel", "'op':'cancel','as':'ann'"},
