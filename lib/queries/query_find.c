@@ -104,16 +104,26 @@ static const osf_filter *copy(copier *self, const osf_filter *filter, stand_in v
     return make(self, made);
 }
 
-/* How good the leads are of which whatever fits `filter` must have one; 0 if there are none. */
-static int rank_leads(const osf_filter *filter)
+/* Most instances have ended, so even without an index it pays to start from the steps or tasks. */
+static int rank_test(const osf_store *store, const osf_test *test)
 {
-    const osf_test *test = &filter->test;
+    const osf_field_info *field = &osf_search_fields[test->field];
+
+    if (osf_test_is_indexed(test))
+        return 1 + field->rank;
+    return (store->type->flags & OSF_STORE_LISTS_WORK) &&
+           (field->rows == OSF_ROWS_STEP || field->rows == OSF_ROWS_TASK);
+}
+
+/* How good the leads are of which whatever fits `filter` must have one; 0 if there are none. */
+static int rank_leads(const osf_store *store, const osf_filter *filter)
+{
     int rank = 0;
 
     if (filter->kind == OSF_FILTER_TEST)
-        return test->comparison == OSF_EQUAL && test->value.type == OSF_TEXT ? osf_search_fields[test->field].rank : 0;
+        return rank_test(store, &filter->test);
     for (const osf_filter *part = filter->parts; part && filter->kind != OSF_FILTER_NOT; part = part->next) {
-        int own = rank_leads(part);
+        int own = rank_leads(store, part);
         if (part == filter->parts || (filter->kind == OSF_FILTER_ANY ? own < rank : own > rank))
             rank = own;
     }
@@ -122,14 +132,14 @@ static int rank_leads(const osf_filter *filter)
 
 static osf_status gather_leads(osf_finder *finder, const osf_filter *filter)
 {
-    int rank = rank_leads(filter);
+    int rank = rank_leads(finder->store, filter);
 
     if (rank > 0 && filter->kind == OSF_FILTER_TEST)
         return osf_array_add(&finder->leads, finder->arena, &filter->test);
     for (const osf_filter *part = filter->parts; part && rank > 0; part = part->next) {
         if (filter->kind == OSF_FILTER_ANY)
             OSF_TRY(gather_leads(finder, part));
-        else if (rank_leads(part) == rank)
+        else if (rank_leads(finder->store, part) == rank)
             return gather_leads(finder, part);
     }
     return OSF_OK;
@@ -203,10 +213,12 @@ static osf_status search_into(osf_finder *finder, osf_arena *arena, osf_hits *ba
     *batch = (osf_hits){.items = room};
     if (finder->leads.count == 0)
         return store->type->search(store, &search, arena, batch, err);
-    OSF_EACH (const osf_test, lead, finder->leads) {
+    for (uint32_t left = finder->leads.count; left > 0; left--) {
         osf_hits found = {.items = room + search.limit};
-        search.lead = lead;
+        search.lead = finder->leads.items[left - 1];
         OSF_TRY(store->type->search(store, &search, arena, &found, err));
+        if (found.count == 0 && finder->leads.count > 1) /* it would find nothing for later batches either */
+            osf_array_remove(&finder->leads, left - 1);
         for (size_t i = 0; i < found.count; i++)
             osf_hits_offer(batch, &search, found.items[i]);
     }

@@ -8,12 +8,17 @@ typedef struct osf_field_info {
     const char *name;
     osf_rows rows;
     osf_type type;   /* OSF_INT, OSF_TIME or OSF_TEXT */
-    int rank;        /* 0 unless it can be a lead; the higher, the fewer instances a value tends to have */
+    int rank;        /* 0 unless it has an index; the higher, the fewer instances a value tends to have */
     unsigned offset; /* in its row */
     bool in_digits;  /* an integer that is kept as text, and absent if that is no number */
 } osf_field_info;
 
 extern const osf_field_info osf_search_fields[OSF_BY_COUNT];
+
+static inline bool osf_test_is_indexed(const osf_test *test)
+{
+    return test->comparison == OSF_EQUAL && test->value.type == OSF_TEXT && osf_search_fields[test->field].rank > 0;
+}
 
 /* One of OSF_ROWS_TASK. */
 typedef struct osf_task_row {

@@ -139,14 +139,17 @@ static void write_lead(statement *self, const osf_test *lead)
 {
     const char *source = sources[rows_of(lead)];
     const char *where = strstr(source, " WHERE");
+    bool is_indexed = lead && osf_test_is_indexed(lead);
 
     osf_buffer_append(&self->sql, source, (size_t)(where - source));
-    if (lead && self->dialect->force_index)
+    if (is_indexed && self->dialect->force_index)
         osf_buffer_format(&self->sql, " %s (%s)", self->dialect->force_index, columns[lead->field].index);
     osf_buffer_text(&self->sql, where);
-    if (lead) {
+    if (is_indexed) {
         osf_buffer_text(&self->sql, columns[lead->field].lead ? columns[lead->field].lead : columns[lead->field].value);
         bind(self, "=?", lead->value);
+    } else if (lead) {
+        write_test(self, lead);
     } else {
         osf_buffer_text(&self->sql, "1=1");
     }

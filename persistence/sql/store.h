@@ -51,8 +51,8 @@ osf_status osf_sql_take_instance(osf_arena *arena, osf_id id, osf_sql_cursor *ro
     .audit = osf_sql_audit
 
 #define OSF_SQL_OPERATIONS \
-    .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED, OSF_SQL_BULK_OPERATIONS, .close = osf_sql_close, \
-    .return_id = osf_sql_return_id, .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, \
+    .version = OSF_STORE_VERSION, .flags = OSF_STORE_CACHED | OSF_STORE_LISTS_WORK, OSF_SQL_BULK_OPERATIONS, \
+    .close = osf_sql_close, .return_id = osf_sql_return_id, .reserve_ids = osf_sql_reserve_ids, .load = osf_sql_load, \
     .load_value = osf_sql_load_value, .load_receipt = osf_sql_load_receipt, .load_history = osf_sql_load_history, \
     .commit = osf_sql_commit, .save_source = osf_sql_save_source, .load_source = osf_sql_load_source, \
     .search = osf_sql_search, .list_directory = osf_sql_list_directory, .change_directory = osf_sql_change_directory, \

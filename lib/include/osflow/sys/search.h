@@ -84,7 +84,8 @@ typedef struct osf_search {
 
     /**
      * NULL, or a further test that some row must pass, for the store to start from: that the business key, initiator,
-     * step's owner, task's user or group, a copy's user, or history's caller equals some text.
+     * step's owner, task's user or group, a copy's user, or history's caller equals some text. With
+     * OSF_STORE_LISTS_WORK it may be any test of a step or a task.
      */
     const osf_test *lead;
 

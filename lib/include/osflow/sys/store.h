@@ -162,6 +162,8 @@ typedef struct osf_store {
 #define OSF_STORE_CACHED 1U
 /** What it holds is gone when the process ends. */
 #define OSF_STORE_VOLATILE 2U
+/** It can go through the current steps, or the open tasks, without meeting the instances that have none. */
+#define OSF_STORE_LISTS_WORK 4U
 
 struct osf_store_class {
     int version; /**< OSF_STORE_VERSION */
