@@ -4,7 +4,7 @@
 <!--
   A leave request. It waits for the group managers, and if it is for more than three days then for the group hr. A
   rejected request goes back to the applicant, who may change it and resubmit, and who may cancel until it is granted.
-  Nobody decides on their own request.
+  An approver can also return it, and whoever acted last can withdraw that. Nobody decides on their own request.
 
   A person who signs in to `osflow serve` can send only the inputs that osflow.inputs declares, and can decide only at a
   step that they or their group own. An application can also name one manager, with the input "manager"; if it does not,
@@ -13,6 +13,7 @@
 <workflow>
   <meta name="title">Leave request</meta>
   <meta name="title.zh">请假申请</meta>
+  <meta name="osflow.allow">return, withdraw, transfer, delegate, cc</meta>
 
   <initial-actions>
     <action id="1" name="apply">
@@ -79,7 +80,6 @@
   <steps>
     <step id="1" name="Manager review">
       <meta name="title.zh">经理审批</meta>
-      <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
         <action id="2" name="approve">
@@ -142,7 +142,6 @@
 
     <step id="2" name="HR review">
       <meta name="title.zh">人事审批</meta>
-      <meta name="osflow.allow">transfer, delegate, cc</meta>
       <actions>
         <common-action id="9"/>
         <action id="4" name="approve">
@@ -200,6 +199,7 @@
 
     <step id="3" name="Revision">
       <meta name="title.zh">申请人修改</meta>
+      <meta name="osflow.allow">withdraw</meta>
       <actions>
         <common-action id="9"/>
         <action id="6" name="resubmit">

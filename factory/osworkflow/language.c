@@ -4,10 +4,12 @@
 #include "factory/osworkflow/reader.h"
 #include "functions/jobs.h"
 #include "lib/access/access.h"
+#include "lib/access/applicant.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 #include "lib/rules/form.h"
+#include "lib/rules/signing.h"
 
 #include <inttypes.h>
 
@@ -137,25 +139,50 @@ static osf_status fail_without_action(osf_context *context, const osf_signal *si
                             osf_context_entry(context)->id, wanted, count ? choices.data : "none");
 }
 
-/*
- * Of an action whose conditions hold: whether they would for anybody, at a step that is somebody else's. Such a
- * descriptor counts on its application to show the action only to the owner, and a person comes through none.
- */
-static osf_status is_left_to_owner(osf_context *context, const osw_offer *offer, bool *is_left)
+/* Whether the conditions come out as `expected`, or fail, for somebody in no group: the caller, or else a stranger. */
+static bool is_without_groups(osf_context *context, const osw_offer *offer, bool keeps_name, bool expected)
 {
-    const char *owner = context->caller->is_person && !offer->is_global && !offer->seat ? offer->token->owner : NULL;
     const osw_condition *refuser = NULL;
-
-    *is_left = false;
-    if (!owner || osf_context_owns(context, &(osf_step){.id = offer->token->id, .owner = owner}) ||
-        osf_context_in_group(context, owner))
-        return context->status;
-
     osf_disguise worn = osf_disguise_put_on(context);
-    *is_left = osf_context_note(context, osw_test_offer(context, offer, &refuser)) != OSF_OK || !refuser;
+
+    if (keeps_name)
+        context->caller = worn.caller;
+
+    bool fails = osf_context_note(context, osw_test_offer(context, offer, &refuser)) != OSF_OK;
     osf_disguise_take_off(context, worn);
     osf_forget_refusal(context);
-    return context->status;
+    return fails || !refuser == expected;
+}
+
+/*
+ * Whom an action is for, if not the person for whom its conditions hold; otherwise NULL. A descriptor counts on its
+ * application to show an action only to the right people, and a person comes through none.
+ */
+static const char *meant_for(osf_context *context, const osw_offer *offer)
+{
+    static const char others[] = "somebody other than the applicant";
+
+    if (!context->caller->is_person || offer->seat)
+        return NULL;
+
+    const osf_token *step = offer->is_global ? NULL : offer->token;
+    const char *owner = step ? step->owner : NULL;
+    bool is_own = osf_is_own_request(context, step ? step->at : NULL);
+    if (is_own && step && osf_is_approval(context, step->at) &&
+        osf_vote_by_name(context, step->at, offer->action->face.name) != OSF_VOTE_NONE)
+        return others;
+    if (owner && osf_context_owns(context, &(osf_step){.id = step->id, .owner = owner}))
+        return NULL;
+    if (!is_own && (owner ? osf_context_in_group(context, owner)
+                          : context->caller->is_administrator || osf_caller_is_applicant(context)))
+        return NULL;
+    if (is_own && is_without_groups(context, offer, true, false))
+        return others;
+    if (!is_without_groups(context, offer, false, true))
+        return NULL;
+    if (is_own && (owner ? osf_context_in_group(context, owner) : context->caller->is_administrator))
+        return others;
+    return owner ? owner : "an administrator, since no owner or condition says who else";
 }
 
 /* A delegate is the step's owner, which a script may test, but only gives an opinion. */
@@ -195,18 +222,17 @@ static osf_status act(osf_context *context, osf_task_record *task, const osf_sig
                                                                          .delegator = offer.token->delegator});
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
         if (!refuser) {
-            bool is_left;
-            OSF_TRY(is_left_to_owner(context, &offer, &is_left));
-            if (!is_left)
+            owner = meant_for(context, &offer);
+            OSF_TRY(context->status);
+            if (!owner)
                 return begin(context, &offer, false);
-            owner = offer.token->owner;
         } else if (!refused) {
             refused = offer.action;
             first_refuser = refuser;
         }
     }
     if (owner)
-        return osf_context_fail(context, OSF_EFORBIDDEN, "that action is for %s, who owns the step", owner);
+        return osf_context_fail(context, OSF_EFORBIDDEN, "that action is for %s", owner);
     if (refused)
         return refuse(context, OSF_EACTION, refused, first_refuser);
     return without_seat ? osf_ballot_refuse(context, without_seat) : fail_without_action(context, signal);
@@ -248,19 +274,16 @@ static osf_status list_actions(osf_context *context, osf_array *actions)
     OSF_TRY(osw_reset_transients(context));
     while (osw_next_offer(context, &offers, &offer)) {
         const osw_condition *refuser;
-        bool is_left = false;
         if (osf_map_has(&listed, offer.action->key) || is_lent_to_caller(context, &offer) ||
             !osw_find_seat(context, &offer, NULL))
             continue;
         OSF_TRY(osw_test_offer(context, &offer, &refuser));
-        if (!refuser)
-            OSF_TRY(is_left_to_owner(context, &offer, &is_left));
-        if (refuser || is_left)
+        if (refuser || meant_for(context, &offer))
             continue;
         OSF_TRY(osf_map_put(&listed, offer.action->key, osf_null()));
         OSF_TRY(osf_array_add(actions, context->arena, &offer.action->face));
     }
-    return OSF_OK;
+    return context->status;
 }
 
 static osf_status list_permissions(osf_context *context, osf_array *names)

@@ -4,6 +4,7 @@
 #include "lib/calendar/calendar.h"
 #include "lib/commands/request.h"
 #include "lib/kernel/configuration.h"
+#include "lib/kernel/identity.h"
 #include "lib/records/directory.h"
 
 #define ANY_WORKFLOW ""
@@ -13,6 +14,7 @@ typedef struct request {
     osf_substitute period;
     osf_substitutes *result;
 
+    const osf_engine *checks_names; /* for a person; otherwise NULL */
     osf_store *store;
     osf_arena *arena;
     osf_time now;
@@ -86,6 +88,7 @@ static osf_status prepare(request *asked, const osf_workflow *workflow, const os
     osf_configuration *configuration;
 
     OSF_TRY(osf_request_check(workflow, inputs, &configuration, err));
+    asked->checks_names = workflow->caller.is_person ? &configuration->engine : NULL;
     asked->store = configuration->engine.store;
     asked->now = configuration->engine.clock(configuration->engine.clock_data);
     period->caller = workflow->caller.name;
@@ -118,8 +121,14 @@ static osf_status check_period(const request *asked, osf_error **err)
 {
     const osf_substitute *period = &asked->period;
     osf_array absences = {0};
+    bool is_listed = true;
 
     OSF_TRY(check_name("the substitute", period->substitute, err));
+    if (asked->checks_names)
+        OSF_TRY(osf_is_listed(asked->checks_names, asked->store, OSF_KIND_USER, period->substitute, asked->arena,
+                              &is_listed, err));
+    if (!is_listed)
+        return osf_fail(err, OSF_EARGUMENT, "there is no user \"%s\"", period->substitute);
     if (period->workflow)
         OSF_TRY(check_name("the workflow", period->workflow, err));
     if (osf_text_equal(period->substitute, period->user))

@@ -1,9 +1,11 @@
 #include "lib/access/access.h"
 
 #include "lib/access/task_access.h"
+#include "lib/kernel/identity.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
+#include "lib/records/directory.h"
 #include "lib/rules/form.h"
 
 #include <inttypes.h>
@@ -95,6 +97,28 @@ osf_status osf_access_admit(osf_context *context, const osf_command *command)
     if (!found)
         return osf_context_fail(context, OSF_ENOTFOUND, "there is no instance %" PRId64, command->id);
     return command->has_form || context->caller->administers ? OSF_OK : osf_form_check(context, NULL);
+}
+
+bool osf_access_is_unknown(osf_context *context, const char *kind, const char *name)
+{
+    bool is_listed = true;
+    osf_error *error = NULL; /* the command's own may hold complaints about other inputs */
+
+    if (!context->caller->is_person)
+        return false;
+
+    osf_status status = osf_is_listed(context->engine, context->store, kind, name, context->arena, &is_listed, &error);
+    if (status != OSF_OK)
+        osf_context_fail(context, status, "%s", osf_error_message(error));
+    osf_error_free(error);
+    return !is_listed;
+}
+
+osf_status osf_access_check_user(osf_context *context, const char *name)
+{
+    if (osf_access_is_unknown(context, OSF_KIND_USER, name))
+        return osf_context_fail(context, OSF_EARGUMENT, "there is no user \"%s\"", name);
+    return context->status;
 }
 
 static const char *name_of_action(const osf_descriptor *descriptor, const osf_signal *signal)

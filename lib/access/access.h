@@ -10,6 +10,12 @@
  */
 osf_status osf_access_admit(osf_context *context, const osf_command *command);
 
+/* Whether a person names a user or group, by `kind`, that the directory lacks. A failure fails the command. */
+bool osf_access_is_unknown(osf_context *context, const char *kind, const char *name);
+
+/* Fail if a person names such a user: the work would wait for nobody, or go to whoever gets that name later. */
+osf_status osf_access_check_user(osf_context *context, const char *name);
+
 /* For asking what conditions say to somebody whom they cannot know, who is in no group. */
 typedef struct osf_disguise {
     const osf_caller *caller;

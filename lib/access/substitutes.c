@@ -47,9 +47,9 @@ bool osf_may_stand_in(osf_context *context)
 bool osf_context_owns(osf_context *context, const osf_step *step)
 {
     const osf_token *token = osf_token_find(context, step->id);
+    osf_task_record work = {.id = step->id, .token = step->id, .activity = token ? token->activity : NULL};
 
-    return !(token && token->delegator) &&
-           osf_acts_as(context, &(osf_task_record){.id = step->id, .token = step->id}, step->owner);
+    return !(token && token->delegator) && osf_acts_as(context, &work, step->owner);
 }
 
 /* The caller's first row that ended an absent person's work, or else just their first. */

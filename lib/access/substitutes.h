@@ -5,7 +5,7 @@
 #ifndef OSF_ACCESS_SUBSTITUTES_H
 #define OSF_ACCESS_SUBSTITUTES_H
 
-#include "lib/kernel/context.h"
+#include "lib/access/applicant.h"
 
 #include <osflow/approval.h>
 
@@ -21,12 +21,13 @@ static inline bool osf_substitute_covers(const osf_substitute *period, const cha
 /* Whether the caller stands in for `user`, who may be NULL, in `task`. */
 bool osf_stands_in(osf_context *context, const osf_task_record *task, const char *user);
 
-/* Whether the caller is `user`, or that. */
+/* Whether the caller is `user`, or that, and may do `task` as them. */
 static inline bool osf_acts_as(osf_context *context, const osf_task_record *task, const char *user)
 {
     const char *caller = context->caller->name;
 
-    return user && caller && (osf_text_equal(user, caller) || osf_stands_in(context, task, user));
+    return user && caller && (osf_text_equal(user, caller) || osf_stands_in(context, task, user)) &&
+           !osf_is_self_approval(context, task, user);
 }
 
 /* After a refusal: whether the caller stands in for anybody, or that cannot be told now. */

@@ -160,6 +160,7 @@ static osf_status refuse(osf_context *context, const osf_command *command, const
         return osf_task_refuse_delegated(context, task);
     if (status == OSF_EACTION)
         return osf_context_fail(context, status, "task %" PRId64 " (%s) is not delegated", task->id, name);
+    OSF_TRY(osf_check_self_approval(context, task));
     if (task->assignee)
         return osf_context_fail(context, status, "task %" PRId64 " (%s) is assigned to %s, so %s cannot %s it",
                                 task->id, name, task->assignee, caller, command->verb);

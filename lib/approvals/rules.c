@@ -84,8 +84,9 @@ osf_status osf_rule_choice(const osf_rule *rule, const char *word, const char *c
 static osf_status read_allow(const osf_rule *rule, osf_rules *rules)
 {
     /* After the first, in the order of osf_allowance. */
-    static const char *const words[] = {"none",          "return",   "withdraw", "cancel", "add-signer",
-                                        "remove-signer", "transfer", "delegate", "cc",     NULL};
+    static const char *const words[] = {"none",       "return",        "withdraw", "cancel",
+                                        "add-signer", "remove-signer", "transfer", "delegate",
+                                        "cc",         "self-approval", NULL};
     static const char separators[] = ", \t\r\n";
     char *list = osf_text_trimmed(rule->reading->report->arena, rule->text);
     char *rest;

@@ -52,6 +52,17 @@ osf_status osf_members_of(const osf_engine *engine, osf_store *store, const char
     return list_memberships(store, NULL, group, arena, users, err);
 }
 
+osf_status osf_is_listed(const osf_engine *engine, osf_store *store, const char *kind, const char *name,
+                         osf_arena *arena, bool *is_listed, osf_error **err)
+{
+    const osf_directory_row *row = NULL;
+
+    if (!engine->identity.groups)
+        OSF_TRY(osf_directory_find(store, (osf_directory_row){.kind = kind, .name = name}, arena, &row, err));
+    *is_listed = engine->identity.groups || row;
+    return OSF_OK;
+}
+
 osf_status osf_address_of(const osf_engine *engine, osf_store *store, const char *user, osf_arena *arena,
                           const char **address, osf_error **err)
 {

@@ -177,6 +177,8 @@ osf_status osf_task_cancel(osf_context *context, osf_task_record *task)
 
 bool osf_task_is_offered(osf_context *context, const osf_task_record *task)
 {
+    if (osf_is_self_approval(context, task, NULL))
+        return false;
     for (size_t i = 0; task->groups.type == OSF_LIST && i < task->groups.as.list->count; i++)
         if (osf_context_in_group(context, task->groups.as.list->items[i].as.text.data))
             return true;
@@ -191,9 +193,11 @@ bool osf_task_may_complete(osf_context *context, const osf_task_record *task)
         return !task->delegator && osf_acts_as(context, task, task->assignee);
     if (osf_task_is_offered(context, task))
         return true;
-    for (size_t i = 0; task->users.type == OSF_LIST && i < task->users.as.list->count; i++)
-        if (osf_stands_in(context, task, task->users.as.list->items[i].as.text.data))
+    for (size_t i = 0; task->users.type == OSF_LIST && i < task->users.as.list->count; i++) {
+        const char *user = task->users.as.list->items[i].as.text.data;
+        if (osf_stands_in(context, task, user) && !osf_is_self_approval(context, task, user))
             return true;
+    }
     return false;
 }
 
@@ -219,6 +223,8 @@ osf_status osf_task_choose(osf_context *context, int64_t id, const char *name, o
     }
     if (refused && refused->delegator)
         return osf_task_refuse_delegated(context, refused);
+    if (refused)
+        OSF_TRY(osf_check_self_approval(context, refused));
     if (refused)
         return osf_context_fail(context, OSF_EFORBIDDEN, "task %" PRId64 " (%s) is %s%s, so %s cannot act on it",
                                 refused->id, refused->name ? refused->name : "unnamed",

@@ -16,6 +16,7 @@ libcore_la_SOURCES += \
 	lib/operations/people.c \
 	lib/operations/queries.c \
 	lib/operations/reply.c \
+	lib/operations/results.h \
 	lib/operations/routing.c \
 	lib/operations/signers.c \
 	lib/operations/table.c \

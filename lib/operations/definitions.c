@@ -94,6 +94,8 @@ static osf_status reload(osf_request *request, osf_error **err)
     return status;
 }
 
+#define ACTIONS "actions: [{" OSF_ACTION_RESULT ", " OSF_FORM_RESULT "}]"
+
 const osf_operation osf_definition_operations[] = {
     {
         .name = "workflows",
@@ -109,7 +111,8 @@ const osf_operation osf_definition_operations[] = {
         .route = "GET /workflows/{workflow}",
         .summary = "show the steps and actions of a workflow",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter),
-        .result = "workflow, version, language, file, meta, inputs, initial-actions, global-actions, steps",
+        .result = "workflow, version: integer, language, file?, meta: map, " OSF_FORM_RESULT ", initial-" ACTIONS
+                  ", global-" ACTIONS ", steps: [{id: integer?, name?, " ACTIONS ", meta: map, " OSF_FORM_RESULT "}]",
         .details = OSF_WORDS("initial-actions.automatic", "initial-actions.meta", "global-actions.meta", "steps.meta"),
         .access = OSF_ACCESS_USER,
         .run = describe,

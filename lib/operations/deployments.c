@@ -116,13 +116,15 @@ static const osf_parameter one_version = {.name = "version",
                                           .required = true,
                                           .positional = true};
 
+#define DEPLOYMENT "workflow, version: integer, file?, size: integer, deployed: time"
+
 const osf_operation osf_deployment_operations[] = {
     {
         .name = "deploy-source",
         .route = "POST /deployments",
         .summary = "deploy a definition that comes with the request",
         .parameters = OSF_PARAMETERS(&new_name, &source_text, &source_hex, &source_file),
-        .result = "workflow, version, file, size, deployed",
+        .result = DEPLOYMENT,
         .changes = true,
         .run = deploy,
     },
@@ -131,7 +133,7 @@ const osf_operation osf_deployment_operations[] = {
         .route = "POST /checks",
         .summary = "find the faults in a definition that comes with the request",
         .parameters = OSF_PARAMETERS(&source_text, &source_hex, &source_file),
-        .result = "findings: [{line, kind, message}]",
+        .result = "findings: [{line: integer?, kind, message}]",
         .run = check,
     },
     {
@@ -139,7 +141,7 @@ const osf_operation osf_deployment_operations[] = {
         .route = "GET /deployments",
         .summary = "list the deployed versions",
         .parameters = OSF_PARAMETERS(&only_name),
-        .result = "deployments: [{workflow, version, file, size, deployed}]",
+        .result = "deployments: [{" DEPLOYMENT "}]",
         .run = deployments,
     },
     {
@@ -147,7 +149,7 @@ const osf_operation osf_deployment_operations[] = {
         .route = "GET /deployments/{workflow}/source",
         .summary = "give a deployed definition within a reply",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &some_version),
-        .result = "source: text, or bytes unless it is UTF-8",
+        .result = "source: any",
         .run = deployed_source,
     },
     {

@@ -5,9 +5,6 @@
 #include "lib/operations/operation.h"
 #include "lib/rules/form.h"
 
-#define OSF_FORM_RESULT \
-    "inputs: [{name, type, required, label, label-zh, min, max, choices: [{value, label, label-zh}]}]"
-
 /* As the member "inputs"; an empty list for NULL. */
 void osf_reply_form(osf_request *request, osf_map *into, const osf_form *form);
 

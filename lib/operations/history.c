@@ -82,8 +82,9 @@ static const osf_parameter cursor = {.name = "after",
                                      .summary = "the cursor of the last page; without it, the beginning"};
 
 #define EVENTS \
-    "events: [{id, workflow, sequence, time, kind, caller, subject, activity, name, action, status, owner, started, " \
-    "duration, due, comment, details, changes}]"
+    "events: [{id: integer, workflow, sequence: integer, time: time, kind, caller?, subject: integer?, activity?, " \
+    "name?, action?, status?, owner?, started: time?, duration: integer?, due: time?, comment?, details: map, " \
+    "changes: [{name, value: any?, size: integer?, removed: boolean?, local: boolean?}]}]"
 #define EVENT_DETAILS "events.subject", "events.started", "events.due"
 
 const osf_operation osf_history_operations[] = {
@@ -92,7 +93,7 @@ const osf_operation osf_history_operations[] = {
         .route = "GET /instances/{id}/timeline",
         .summary = "list all that has happened to an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_before_parameter, &osf_page_size_parameter),
-        .result = EVENTS ", next-before",
+        .result = EVENTS ", next-before: integer?",
         .details = OSF_WORDS(EVENT_DETAILS, "events.id", "events.workflow"),
         .access = OSF_ACCESS_PARTICIPANT,
         .run = timeline,

@@ -1,4 +1,6 @@
 /* The operations on the users and groups in the store. */
+#include "lib/basics/text.h"
+#include "lib/commands/request.h"
 #include "lib/operations/operation.h"
 
 #include <osflow/identity.h>
@@ -23,6 +25,10 @@ static osf_status add_user(osf_request *request, osf_error **err)
 
 static osf_status remove_user(osf_request *request, osf_error **err)
 {
+    const osf_caller *caller = &request->workflow->caller;
+
+    if (caller->is_person && osf_text_equal(caller->name, user_of(request)))
+        return osf_fail(err, OSF_EFORBIDDEN, "nobody may remove themselves, so that an administrator remains");
     return osf_identity_remove_user(request->configuration, user_of(request), err);
 }
 
@@ -114,7 +120,7 @@ const osf_operation osf_identity_operations[] = {
         .route = "GET /users",
         .summary = "list the users in the store",
         .parameters = OSF_PARAMETERS(&only_group, &osf_after_parameter, &osf_limit_parameter),
-        .result = "users: [{name, email, display-name}], next",
+        .result = "users: [{name, email?, display-name?}], next?",
         .run = users,
     },
     {
@@ -122,7 +128,7 @@ const osf_operation osf_identity_operations[] = {
         .route = "GET /colleagues",
         .summary = "list the names of the users in the store, to choose from",
         .parameters = OSF_PARAMETERS(&osf_after_parameter, &osf_limit_parameter),
-        .result = "users: [{name, display-name}], next",
+        .result = "users: [{name, display-name?}], next?",
         .access = OSF_ACCESS_USER,
         .run = colleagues,
     },
@@ -131,7 +137,7 @@ const osf_operation osf_identity_operations[] = {
         .route = "GET /groups",
         .summary = "list the groups in the store",
         .parameters = OSF_PARAMETERS(&only_user, &osf_after_parameter, &osf_limit_parameter),
-        .result = "groups: [name], next",
+        .result = "groups: [name], next?",
         .run = groups,
     },
     CHANGE("add-user", "PUT /users/{user}", add_user, "add a user, or change one", &user, &email, &display_name),

@@ -115,7 +115,7 @@ static const osf_parameter message = {.name = "message", .summary = "what went w
 static const osf_parameter park = {
     .name = "park", .summary = "do not try it again by itself", .type = OSF_PARAMETER_BOOLEAN};
 
-#define JOBS "jobs: [{instance, id, kind, name, due, attempts, not-before, worker, parked, error, input}]"
+#define JOBS "jobs: [{instance: integer, " OSF_JOB_RESULT ", input: map}]"
 
 const osf_operation osf_job_operations[] = {
     {
@@ -123,7 +123,7 @@ const osf_operation osf_job_operations[] = {
         .route = "POST /jobs/run",
         .summary = "run the jobs that are due",
         .parameters = OSF_PARAMETERS(&run_limit),
-        .result = "done, failed",
+        .result = "done: integer, failed: integer",
         .access = OSF_ACCESS_ADMINISTRATOR,
         .changes = true,
         .run = run_jobs,
@@ -162,7 +162,7 @@ const osf_operation osf_job_operations[] = {
         .route = "GET /jobs/parked",
         .summary = "list the jobs that have failed too often",
         .parameters = OSF_PARAMETERS(&after, &page_limit),
-        .result = JOBS ", next-after",
+        .result = JOBS ", next-after: integer?",
         .details = OSF_WORDS("jobs.not-before", "jobs.worker", "jobs.parked", "jobs.input"),
         .access = OSF_ACCESS_ADMINISTRATOR,
         .run = parked_jobs,

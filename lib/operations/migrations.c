@@ -80,7 +80,8 @@ const osf_operation osf_migration_operations[] = {
         .summary = "move a workflow's running instances to another version",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &to_version, &from_version, &mapping, &dry_run, &after_id,
                                      &osf_comment_parameter),
-        .result = "version, moved (in a dry run, movable), refused: [{id, reason}], next",
+        .result =
+            "version: integer, moved: integer?, movable: integer?, refused: [{id: integer, reason}], next: integer?",
         .changes = true,
         .run = migrate_all,
     },

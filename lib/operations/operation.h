@@ -5,6 +5,8 @@
 #ifndef OSF_OPERATIONS_OPERATION_H
 #define OSF_OPERATIONS_OPERATION_H
 
+#include "lib/operations/results.h"
+
 #include <osflow/call.h>
 #include <osflow/sys/support.h>
 #include <osflow/task.h>

@@ -145,7 +145,8 @@ const osf_operation osf_overview_operations[] = {
         .route = "GET /waits",
         .summary = "count what waits at each step, and for how many milliseconds",
         .parameters = OSF_PARAMETERS(&only_workflow),
-        .result = "waits: [{workflow, activity, name, count, mean, longest, since}]",
+        .result =
+            "waits: [{workflow, activity?, name?, count: integer, mean: integer, longest: integer, since: time?}]",
         .details = OSF_WORDS("waits.activity", "waits.longest"),
         .access = OSF_ACCESS_ADMINISTRATOR,
         .run = waits,
@@ -155,8 +156,8 @@ const osf_operation osf_overview_operations[] = {
         .route = "GET /definitions",
         .summary = "list the workflows with their versions, and why any does not load",
         .parameters = OSF_NO_PARAMETERS,
-        .result = "definitions: [{workflow, title, title-zh, language, version, file, versions: [{version, deployed}], "
-                  "error}]",
+        .result = "definitions: [{workflow, title?, title-zh?, language?, version: integer?, file?, versions: "
+                  "[{version: integer, deployed: time?}], error?}]",
         .details = OSF_WORDS("definitions.title-zh", "definitions.versions"),
         .access = OSF_ACCESS_ADMINISTRATOR,
         .run = definitions,

@@ -137,7 +137,7 @@ static const osf_parameter only = {
 /* Without "inputs", so that a command line takes NAME=VALUE for a test. */
 #define PARAMETERS(...) ((const osf_parameter *const[]){__VA_ARGS__, &osf_as_parameter, &osf_groups_parameter, NULL})
 
-static const char page_of_instances[] = "instances: [{id, workflow, state, initiator, business-key, steps...}], next";
+static const char page_of_instances[] = "instances: [{" OSF_ENTRY_RESULT ", steps: [{" OSF_STAY_RESULT "}]}], next?";
 static const char *const instance_details[] = {"instances.version", "instances.revision", "instances.parent", NULL};
 
 const osf_operation osf_query_operations[] = {
@@ -146,8 +146,8 @@ const osf_operation osf_query_operations[] = {
         .route = "GET /inbox",
         .summary = "list the steps and tasks that wait for the caller",
         .parameters = PARAMETERS(&osf_after_parameter, &osf_limit_parameter),
-        .result = "items: [{id, workflow, business-key, initiator, revision, step, task, name, status, priority, "
-                  "since, due, for, delegator}], next",
+        .result = "items: [{id: integer, workflow, business-key?, initiator?, revision: integer, step: integer?, task: "
+                  "integer?, name?, status?, priority: integer?, since: time?, due: time?, for?, delegator?}], next?",
         .details = OSF_WORDS("items.revision", "items.step", "items.priority"),
         .access = OSF_ACCESS_USER,
         .run = inbox,
@@ -176,7 +176,7 @@ const osf_operation osf_query_operations[] = {
         .route = "GET /instances/count",
         .summary = "count the instances that a query would find",
         .parameters = PARAMETERS(&tests, &where),
-        .result = "count",
+        .result = "count: integer",
         .run = count,
     },
     {0},

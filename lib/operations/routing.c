@@ -71,7 +71,7 @@ const osf_operation osf_routing_operations[] = {
         .route = "GET /instances/{id}/tasks/{task}/return-targets",
         .summary = "list where a task can be returned to, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_task_parameter),
-        .result = "targets: [{to, name, applicant, done-by}]",
+        .result = "targets: [{to?, name?, applicant: boolean, done-by: [name]}]",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = list_targets,
     },

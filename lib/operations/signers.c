@@ -75,8 +75,8 @@ const osf_operation osf_signer_operations[] = {
         .summary = "list the signers of an instance's current steps, and how they have voted",
         .route = "GET /instances/{id}/signers",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
-        .result = "ballots: [{step, order, veto, needed, yes, no}], "
-                  "signers: [{step, signer, state, task, place, added-for, added-by}]",
+        .result = "ballots: [{step?, order, veto: boolean, needed: integer, yes: integer, no: integer}], signers: "
+                  "[{step?, signer, state, task: integer?, place?, added-for?, added-by?}]",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = list_signers,
     },

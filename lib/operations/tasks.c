@@ -180,14 +180,17 @@ static const osf_parameter attachment_id = {.name = "attachment",
                                     &osf_groups_parameter, &osf_idempotency_key_parameter, &osf_revision_parameter, \
                                     NULL})
 
+#define ATTACHMENT "attachment: integer, name?, type, size: integer, task: integer?, caller?, time: time"
+
 const osf_operation osf_task_operations[] = {
     {
         .name = "task",
         .route = "GET /instances/{id}/tasks/{task}",
         .summary = "show an open task with its variables, comments and attachments",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_task_parameter),
-        .result = "id, task, name, description, assignee, delegator, candidate-users, candidate-groups, priority, "
-                  "started, due, variables, comments, attachments",
+        .result = "id: integer, task: integer, name?, description?, assignee?, delegator?, candidate-users: [name], "
+                  "candidate-groups: [name], priority: integer, started: time?, due: time?, variables: "
+                  "map, " OSF_COMMENTS_RESULT ", attachments: [{" ATTACHMENT "}]",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = show_task,
     },
@@ -233,7 +236,7 @@ const osf_operation osf_task_operations[] = {
         .route = "POST /instances/{id}/attachments",
         .summary = "attach a file to an instance or one of its tasks",
         .parameters = NOTE_PARAMETERS(&content, &file_name, &media_type, &osf_comment_parameter),
-        .result = "attachment",
+        .result = "attachment: integer",
         .access = OSF_ACCESS_PARTICIPANT,
         .changes = true,
         .run = attach,
@@ -243,7 +246,7 @@ const osf_operation osf_task_operations[] = {
         .route = "GET /instances/{id}/attachments",
         .summary = "list the attachments of an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
-        .result = "attachments: [{attachment, name, type, size, task, caller, time}]",
+        .result = "attachments: [{" ATTACHMENT "}]",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = list_attachments,
     },
@@ -252,7 +255,7 @@ const osf_operation osf_task_operations[] = {
         .route = "GET /instances/{id}/attachments/{attachment}",
         .summary = "get the bytes of an attachment",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &attachment_id),
-        .result = "attachment, name, type, size, task, caller, time, content",
+        .result = ATTACHMENT ", content: any",
         .access = OSF_ACCESS_PARTICIPANT,
         .run = download,
     },

@@ -137,6 +137,12 @@ const osf_parameter osf_page_size_parameter = {.name = "limit",
                                                .least = 1,
                                                .most = OSF_TIMELINE_PAGE_MAX};
 
+#define HISTORY \
+    "history: [{" OSF_STAY_RESULT \
+    ", sequence: integer, action: integer?, action-name?, caller?, ended: time?, comment?}]"
+#define WORK \
+    "tasks: [{id: integer, instance: integer?, name?, assignee?, candidates: [name], priority: integer, started: " \
+    "time?, due: time?}], jobs: [{" OSF_JOB_RESULT ", instance: integer?}], children: [integer]"
 #define HISTORY_DETAILS "history.step", "history.started", "history.due", "history.sequence", "history.action"
 
 const osf_operation osf_viewing_operations[] = {
@@ -145,8 +151,8 @@ const osf_operation osf_viewing_operations[] = {
         .route = "GET /instances/{id}",
         .summary = "show an instance: its steps, history and variables",
         .parameters = OSF_PARAMETERS(&osf_id_parameter),
-        .result = "id, workflow, version, state, revision, initiator, business-key, started, ended, steps, history, "
-                  "comments, variables, tasks, jobs, children, parent, outcome",
+        .result = OSF_ENTRY_RESULT ", steps: [{" OSF_STAY_RESULT "}], " WORK ", " HISTORY ", " OSF_COMMENTS_RESULT
+                                   ", variables: map",
         .details = OSF_WORDS(HISTORY_DETAILS, "history.comment"),
         .access = OSF_ACCESS_PARTICIPANT,
         .run = show,
@@ -156,7 +162,7 @@ const osf_operation osf_viewing_operations[] = {
         .route = "GET /instances/{id}/history",
         .summary = "list the ended steps of an instance, newest first",
         .parameters = OSF_PARAMETERS(&osf_id_parameter, &osf_before_parameter, &osf_page_size_parameter),
-        .result = "history, next-before",
+        .result = HISTORY ", next-before: integer?",
         .details = OSF_WORDS(HISTORY_DETAILS),
         .access = OSF_ACCESS_PARTICIPANT,
         .run = history,

@@ -174,7 +174,8 @@ static osf_status find_above(osf_context *context, const osf_instance *instance,
 /* Whose step it was: the caller's, unless somebody else owned it. */
 static const char *doer_of(osf_context *context, const osf_history_row *row)
 {
-    bool is_callers = !row->owner || (row->kind == OSF_HISTORY_STEP && osf_context_in_group(context, row->owner));
+    bool is_callers = !row->owner || (row->caller && osf_text_equal(row->owner, row->caller)) ||
+                      (row->kind == OSF_HISTORY_STEP && osf_context_in_group(context, row->owner));
 
     return is_callers ? row->caller : row->owner;
 }

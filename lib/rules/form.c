@@ -41,10 +41,11 @@ static const osf_activity *start_activity(const osf_definition *definition, cons
 
 const osf_action *osf_initial_action_of(const osf_descriptor *descriptor, const osf_signal *signal)
 {
+    if (!signal->name && signal->id == OSF_NO_ID)
+        return descriptor->initial_actions.count == 1 ? descriptor->initial_actions.items[0] : NULL;
     for (size_t i = 0; i < descriptor->initial_actions.count; i++) {
         const osf_action *action = descriptor->initial_actions.items[i];
-        if (signal->name ? action->name && osf_text_equal(action->name, signal->name)
-                         : signal->id != OSF_NO_ID && action->id == signal->id)
+        if (signal->name ? action->name && osf_text_equal(action->name, signal->name) : action->id == signal->id)
             return action;
     }
     return NULL;

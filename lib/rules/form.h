@@ -62,7 +62,7 @@ const osf_form *osf_form_of_action(const osf_definition *definition, const osf_a
 const osf_form *osf_form_of_task(const osf_definition *definition, const osf_task_record *task,
                                  const osf_transition *transition);
 
-/* The initial action that `signal` names, or NULL. */
+/* The initial action that `signal` names, or the only one if it names none; or NULL. */
 const osf_action *osf_initial_action_of(const osf_descriptor *descriptor, const osf_signal *signal);
 
 /* The first of `transitions` that `action` takes, or NULL. */

@@ -1,7 +1,10 @@
 /* Checking a command's inputs against a form. */
+#include "lib/access/access.h"
+#include "lib/access/applicant.h"
 #include "lib/basics/names.h"
 #include "lib/basics/timestamp.h"
 #include "lib/expressions/convert.h"
+#include "lib/records/directory.h"
 #include "lib/rules/form.h"
 
 #include <math.h>
@@ -203,6 +206,23 @@ static void check_bounds(osf_context *context, const osf_input *input, osf_value
                            value.type == OSF_TEXT ? "characters" : "users");
 }
 
+/* A declared user is as good as always somebody who is to approve. */
+static void check_user(osf_context *context, const osf_input *input, const char *name)
+{
+    if (osf_access_is_unknown(context, OSF_KIND_USER, name))
+        osf_context_reject(context, input->name, "must name a user, and there is no \"%s\"", name);
+    else if (context->caller->is_person && osf_is_barred_applicant(context, NULL, name))
+        osf_context_reject(context, input->name, "must not name the applicant");
+}
+
+static void check_users(osf_context *context, const osf_input *input, osf_value value)
+{
+    if (input->type == OSF_INPUT_USER)
+        check_user(context, input, value.as.text.data);
+    for (size_t i = 0; input->type == OSF_INPUT_USERS && i < value.as.list->count && i < USERS_MAX; i++)
+        check_user(context, input, value.as.list->items[i].as.text.data);
+}
+
 /* Null removes it. The caller's own map, `given`, is never written to. */
 static osf_status replace(osf_context *context, const osf_map *given, const char *name, osf_value value)
 {
@@ -262,6 +282,8 @@ static osf_status check_input(osf_context *context, const osf_form *form, const 
         reject_type(context, input, wanted);
     else if (value.type != OSF_TEXT || value.as.text.size > 0)
         check_bounds(context, input, value, measure);
+    if (!wanted)
+        check_users(context, input, value);
 
     bool is_converted =
         sent && (value.type != sent->type || (value.type == OSF_TEXT && value.as.text.size != sent->as.text.size));

@@ -14,6 +14,7 @@ typedef enum osf_allowance {
     OSF_ALLOW_TRANSFER = 1 << 5,
     OSF_ALLOW_DELEGATE = 1 << 6,
     OSF_ALLOW_CC = 1 << 7,
+    OSF_ALLOW_SELF_APPROVAL = 1 << 8,
 } osf_allowance;
 
 /* All but the last two give durations. */

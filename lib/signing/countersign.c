@@ -1,6 +1,7 @@
 #include "lib/signing/countersign.h"
 #include "lib/expressions/convert.h"
 
+#include "lib/access/applicant.h"
 #include "lib/access/task_access.h"
 #include "lib/basics/names.h"
 #include "lib/kernel/agenda.h"
@@ -61,11 +62,15 @@ static osf_status list_signers(osf_context *context, const osf_signing *signing,
     OSF_TRY(list_names(context, signing->groups, false, &groups));
     OSF_EACH (const char, group, groups) {
         uint32_t count = users->count;
-        OSF_TRY(osf_members_of(context->engine, context->store, group, context->arena, users, &context->error));
+        osf_array members = {0};
+        OSF_TRY(osf_members_of(context->engine, context->store, group, context->arena, &members, &context->error));
+        OSF_EACH (const char, member, members)
+            if (!osf_is_barred_applicant(context, context->token->at, member))
+                OSF_TRY(osf_array_add(users, context->arena, member));
         if (users->count == count)
-            return osf_context_fail_at(context, OSF_EHANDLER, signing->groups->line,
-                                       "the group \"%s\" has no members to sign \"%s\"", group,
-                                       osf_activity_title(context->token->at));
+            return osf_context_fail_at(
+                context, OSF_EHANDLER, signing->groups->line, "the group \"%s\" has no members%s to sign \"%s\"", group,
+                members.count ? " but the applicant" : "", osf_activity_title(context->token->at));
     }
     return OSF_OK;
 }

@@ -1,6 +1,8 @@
 /* Adding and removing signers. */
 #include "lib/signing/signers.h"
 
+#include "lib/access/access.h"
+#include "lib/access/applicant.h"
 #include "lib/basics/error.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/tasks.h"
@@ -192,6 +194,9 @@ static osf_status add_signer(osf_context *context, const osf_command *command)
     if (osf_ballot_find(&ballot, added.user))
         return osf_context_fail(context, OSF_EACTION, "%s is already a signer of \"%s\"", added.user,
                                 osf_activity_title(ballot.token->at));
+    if (context->caller->name && osf_is_barred_applicant(context, ballot.token->at, added.user))
+        return osf_context_fail(context, OSF_EFORBIDDEN, "%s is the applicant, and so cannot sign", added.user);
+    OSF_TRY(osf_access_check_user(context, added.user));
     added.host = host ? index_of(&ballot, host) : 0;
     OSF_TRY(osf_ballot_add_seat(context, &ballot, &added));
     OSF_TRY(record(context, command, ballot.token, &added, osf_ballot_seat_at(&ballot, added.host)));

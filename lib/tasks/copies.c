@@ -1,5 +1,6 @@
 #include "lib/tasks/copies.h"
 
+#include "lib/access/access.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/queries/query.h"
@@ -108,8 +109,10 @@ static osf_status copy_to(osf_context *context, const osf_command *command)
                                 "%s cannot copy instance %" PRId64 " to others: that is for its applicant and those "
                                 "it waits for, where the definition allows \"cc\"",
                                 context->caller->name, command->id);
-    for (size_t i = 0; i < names->count; i++)
+    for (size_t i = 0; i < names->count; i++) {
+        OSF_TRY(osf_access_check_user(context, names->items[i]));
         OSF_TRY(osf_list_push(users, osf_text(names->items[i])));
+    }
     return send_copies(context, users, (osf_history_row){.caller = context->caller->name});
 }
 

@@ -1,11 +1,13 @@
 #include "lib/tasks/handover.h"
 
+#include "lib/access/access.h"
 #include "lib/access/substitutes.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/identity.h"
 #include "lib/kernel/tokens.h"
 #include "lib/queries/query_match.h"
+#include "lib/records/directory.h"
 #include "lib/rules/ballot.h"
 #include "lib/rules/rules.h"
 #include "lib/tasks/task_changes.h"
@@ -13,30 +15,9 @@
 #include <inttypes.h>
 #include <osflow/approval.h>
 
-enum { PARENTS_MAX = 1000 };
-
 static bool is_same(const char *name, const char *user)
 {
     return name && osf_text_equal(name, user);
-}
-
-const char *osf_applicant_of(osf_context *context)
-{
-    osf_entry entry = *osf_context_entry(context);
-
-    for (int depth = 0; entry.parent && depth < PARENTS_MAX && context->status == OSF_OK; depth++) {
-        osf_subject parent;
-        osf_status status = osf_subject_load(&parent, context->store, entry.parent, context->arena, &context->error);
-        if (status == OSF_ENOTFOUND || osf_context_note(context, status) != OSF_OK)
-            break;
-        entry = parent.instance.entry;
-    }
-    return entry.initiator;
-}
-
-bool osf_caller_is_applicant(osf_context *context)
-{
-    return context->caller->name && is_same(osf_applicant_of(context), context->caller->name);
 }
 
 static bool holds(const osf_task_record *task, const char *user)
@@ -167,6 +148,8 @@ static osf_status choose_to_give(osf_context *context, const osf_command *comman
     if (may_give(context, *work, what) != OSF_OK)
         return osf_context_fail(context, OSF_EFORBIDDEN, "the definition does not allow \"%s\" for task %" PRId64,
                                 command->verb, work->task->id);
+    if (!work->step || osf_access_is_unknown(context, OSF_KIND_GROUP, to))
+        OSF_TRY(osf_access_check_user(context, to));
 
     const char *bar = osf_bar_to_taking(context, work->task, to);
     if (!bar && work->step && is_applicants_group(context, to))

@@ -2,11 +2,8 @@
 #ifndef OSF_TASKS_HANDOVER_H
 #define OSF_TASKS_HANDOVER_H
 
+#include "lib/access/applicant.h"
 #include "lib/access/task_access.h"
-
-/* Who started the instance in hand or, for a sub-process, its topmost parent; or NULL. A failure fails the command. */
-const char *osf_applicant_of(osf_context *context);
-bool osf_caller_is_applicant(osf_context *context);
 
 /* Why `user` must not get `task`, to follow their name in a sentence; NULL if they may. */
 const char *osf_bar_to_taking(osf_context *context, const osf_task_record *task, const char *user);

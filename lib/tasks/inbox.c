@@ -124,7 +124,7 @@ static const char *find_absent(const gathering *self, const osf_entry *entry, co
     return NULL;
 }
 
-static osf_status test_bar(osf_context *context, const osf_command *command)
+static osf_status test_standing_in(osf_context *context, const osf_command *command)
 {
     osf_work work;
 
@@ -133,19 +133,34 @@ static osf_status test_bar(osf_context *context, const osf_command *command)
     return OSF_OK;
 }
 
-/* *absent becomes NULL if the user may not stand in there after all. One broken instance must not hide the others. */
-static osf_status confirm_absent(const gathering *self, osf_id id, int64_t item, const char **absent)
+static osf_status test_self_approval(osf_context *context, const osf_command *command)
 {
-    bool is_free = false;
-    osf_command command = {.run = test_bar, .id = id, .item = item, .data = &is_free};
+    osf_work work;
+
+    OSF_TRY(osf_work_find(context, command->item, &work));
+    *(bool *)command->data =
+        work.task &&
+        !osf_is_self_approval(context, work.task, osf_work_is_own(context, work) ? work.task->assignee : NULL);
+    return OSF_OK;
+}
+
+/* Ask `test`, which needs the definition, whether the user may do it after all. One broken instance hides no others. */
+static osf_status confirm(const gathering *self, osf_command_fn test, osf_id id, int64_t item, bool *may)
+{
+    osf_command command = {.run = test, .id = id, .item = item, .data = may};
     osf_error *error = NULL;
     osf_status status = osf_command_read((osf_workflow *)self->workflow, &command, NULL, &error);
 
-    *absent = status == OSF_OK && is_free ? *absent : NULL;
+    *may = *may && status == OSF_OK;
     status = status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY ? osf_error_repeat(self->err, error)
                                                                                  : OSF_OK;
     osf_error_free(error);
     return status;
+}
+
+static bool may_be_applicant(const gathering *self, const osf_entry *entry)
+{
+    return self->workflow->caller.is_person && (entry->parent || is_user(self, entry->initiator));
 }
 
 /* `token` or `task` is NULL. */
@@ -163,9 +178,11 @@ static osf_status consider(gathering *self, const osf_instance *instance, const 
     const char *absent =
         is_own ? NULL
                : find_absent(self, &instance->entry, token ? &(osf_task_record){.assignee = token->owner} : task);
-    if (absent)
-        OSF_TRY(confirm_absent(self, instance->entry.id, token ? token->id : task->id, &absent));
-    if (!is_own && !absent)
+    bool may = is_own || absent;
+    if (absent || (is_own && may_be_applicant(self, &instance->entry)))
+        OSF_TRY(confirm(self, absent ? test_standing_in : test_self_approval, instance->entry.id,
+                        token ? token->id : task->id, &may));
+    if (!may)
         return OSF_OK;
 
     osf_inbox_item *item = OSF_NEW(arena, osf_inbox_item);

@@ -1,6 +1,7 @@
 /* Claiming, releasing and updating open tasks. */
 #include "lib/tasks/task_changes.h"
 
+#include "lib/access/applicant.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
@@ -18,7 +19,7 @@ osf_status osf_work_may_claim(osf_context *context, osf_work work)
         return OSF_OK;
     if (!osf_work_is_offered(context, work))
         return OSF_EFORBIDDEN;
-    if (work.step && context->caller->is_person && osf_caller_is_initiator(context))
+    if (work.step && osf_is_own_request(context, work.step->at))
         return OSF_EFORBIDDEN;
     if (work.step && !work.step->delegator && osf_context_in_group(context, work.step->owner))
         return OSF_OK;

@@ -108,6 +108,7 @@ static void the_leave_sample_is_safe_to_serve(void **state)
     serve_leave();
     join("managers", "ann");
     join("hr", "ann");
+    join("staff", "di");
     assert_may_not("ann", "initialize", "{'workflow':'leave','inputs':{'days':1,'manager':'eve'}}", OSF_EINPUT,
                    "manager: is not an input");
     assert_may_not("ann", "initialize", "{'workflow':'leave','business-key':'k'}", OSF_EFORBIDDEN, "business-key");
@@ -123,6 +124,12 @@ static void the_leave_sample_is_safe_to_serve(void **state)
     assert_contains(offers_of("bo", 1), "do:Approve do:Reject claim");
     assert_null(strstr(offers_of("ann", 1), "Approve"));
     assert_null(strstr(offers_of("!root", 1), "do:"));
+    assert_may("bo", "do", "{'id':1,'action':'approve'}");
+    assert_may("bo", "withdraw", "{'id':1}");
+    assert_may("bo", "do", "{'id':1,'action':'approve'}");
+    assert_may("cy", "return", "{'id':1,'straight-back':true}");
+    assert_may_not("ann", "resubmit", "{'id':1,'inputs':{'manager':'di'}}", OSF_EINPUT, "manager: is not an input");
+    assert_may("ann", "resubmit", "{'id':1,'inputs':{'days':60}}");
     assert_may("bo", "do", "{'id':1,'action':'reject'}");
     assert_contains(offers_of("ann", 1), "do:Resubmit(days,reason)");
     assert_may("ann", "do", "{'id':1,'action':'resubmit','inputs':{'days':'4'}}");
@@ -184,6 +191,7 @@ static void an_action_for_anybody_lets_nobody_in(void **state)
 static void people_complete_their_tasks_and_signal_nothing(void **state)
 {
     join("hr", "cy");
+    join("staff", "di");
     start(JPDL("<task name='a' candidate-groups='hr'><transition name='ok' to='paid'/></task>"
                "<state name='paid'><transition name='on' to='end'/></state><end name='end'/>"));
     assert_string_equal(offers_of("cy", 1), "complete:ok claim");

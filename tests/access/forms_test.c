@@ -30,8 +30,11 @@ static void each_type_takes_its_values_from_every_caller(void **state)
         {"x: users", "'张三、李四，\u3000bo\u00a0li\u00a0, '", "['张三','李四','bo\u00a0li']"},
         {"x：CHOICE（甲、乙）　Required “种类”；", "'乙'", "'乙'"},
     };
+    static const char *const users[] = {"bo", "cy", "张三", "李四", "bo\u00a0li"};
     osf_id id = 0;
 
+    for (size_t i = 0; i < OSF_COUNT(users); i++)
+        join("staff", users[i]);
     for (size_t i = 0; i < OSF_COUNT(cases) * 2; i++) {
         const char *const *row = cases[i / 2];
         define(taking(row[0]));
@@ -186,6 +189,7 @@ static void a_called_workflow_checks_the_inputs_that_reach_it_through_its_parent
     define_named("child", "<workflow><initial-actions><action id='1' name='go'><results><unconditional-result "
                           "old-status='a' status='b' step='1'/></results></action></initial-actions><steps>"
                           "<step id='1' name='s'><meta name='osflow.signers'>bo</meta>"
+                          "<meta name='osflow.allow'>self-approval</meta>"
                           "<meta name='osflow.inputs'>note: text</meta><actions><action id='2' name='approve'><results>"
                           "<unconditional-result old-status='a' status='b' step='2'/></results></action>"
                           "<action id='3' name='reject'><meta name='osflow.inputs'>none</meta><results>"

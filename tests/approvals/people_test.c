@@ -614,6 +614,8 @@ static void random_handovers_agree_with_a_model_and_leave_nothing_behind(void **
                   .substitutes = {NOBODY, NOBODY, NOBODY, NOBODY, NOBODY}};
     osf_transfer_counts counts;
 
+    for (int i = 0; i < PEOPLE; i++)
+        assert_ok(osf_identity_add_user(engine.configuration, &(osf_user){.name = people[i]}, &err));
     for (int left = strcmp(engine.store, "memory") == 0 ? 3000 : 150; left > 0; left--) {
         if (!self.id) {
             language = pick(&self, LANGUAGES);

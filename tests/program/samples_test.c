@@ -129,8 +129,8 @@ static void a_rule_that_is_nearly_right_is_not_lost(void **state)
 
 static void names_in_a_rule_may_have_chinese_commas(void **state)
 {
-    shell_output("sed -i 's|osflow.allow\">[^<]*|osflow.signers\">bo、cy，di</meta><meta name=\"osflow.cc\">eve，fay|' "
-                 "leave.xml\n"
+    shell_output("sed -i 's|title.zh\">经理审批|osflow.signers\">bo、cy，di</meta>"
+                 "<meta name=\"osflow.cc\">eve，fay|' leave.xml\n"
                  "osflow start leave days=1 --as ann");
     assert_contains(shell_output("osflow inbox --as cy"), "Manager review");
     assert_contains(shell_output("osflow copies --as fay"), "leave");

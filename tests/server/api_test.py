@@ -16,6 +16,10 @@ FOR_ADMINISTRATORS = {
     *("feed", "run-jobs", "fetch-jobs", "parked-jobs", "retry-job", "delete-job", "add-user", "remove-user"),
     *("add-group", "add-member", "remove-member", "set-role"),
 }
+ONLY_IN_THE_PROGRAM = {
+    *("init", "check", "serve", "graph", "deploy", "definition", "worker", "batch", "help", "set-password"),
+    *("copy", "export", "restore", "import", "purge", "verify"),
+}
 
 
 def sample(name, schema, instance):
@@ -48,14 +52,13 @@ class Routes(ServerCase):
         return [(method.upper(), path, about) for path in paths for method, about in paths[path].items()]
 
     def test_every_operation_has_a_route_of_its_own(self):
-        overview = subprocess.run([PROGRAM, "--help"], capture_output=True, text=True, check=True).stdout
+        overview = subprocess.run([PROGRAM, "help", "--all"], capture_output=True, text=True, check=True).stdout
         operations = self.operations()
         shapes = {(method, re.sub(r"{.*?}", "{}", path)) for method, path, _ in operations}
         self.assertEqual(len(shapes), len(operations))
         served = {about["summary"] for _, _, about in operations}
-        verbs = re.findall(r"^  \S+  +(.*)", overview[overview.index("\n  start ") : overview.index("Options:")], re.M)
-        self.assertGreater(len(verbs), 50)
-        self.assertEqual(set(verbs) - served, set())
+        verbs = re.findall(r"^  ([a-z][-a-z]*)  +(.*)", overview, re.M)
+        self.assertEqual({verb for verb, summary in verbs if summary not in served}, ONLY_IN_THE_PROGRAM)
 
     def check_route(self, method, path, about, people):
         def send(caller, instance=None):
@@ -125,6 +128,31 @@ class Requests(ServerCase):
         self.expect(409, call.post(f"{leave}/actions/resubmit", {"as": "bo"}), "invalid-action")
         broken = {"workflow": "broken", "source": "<workflow>\n<oops"}
         self.assertEqual(self.expect(422, call.post("/api/deployments", broken), "bad-definition")["line"], 2)
+
+    def test_a_body_may_begin_with_a_byte_order_mark(self):
+        body = '\ufeff{"workflow":"leave","as":"ann","inputs":{"days":2}}\r\n'.encode()
+        self.expect(201, self.application.post("/api/instances", body, {"Content-Type": "application/json"}))
+
+    def test_full_replies_are_as_described(self):
+        call, source = self.application, (SOURCE / "etc/expense.bpmn").read_text()
+        self.expect(201, call.post("/api/deployments", {"workflow": "expense", "source": source}))
+        request = {"workflow": "expense", "as": "al", "inputs": {"purpose": "饭", "amount": 5}}
+        claim, bo = call.post("/api/instances", request).headers["Location"], self.person("bo", group="managers")
+        self.add_user("di")
+        self.expect(200, bo.post(f"{claim}/add-signer", {"signer": "di"}))
+        task = bo.get(claim)["tasks"][0]["id"]
+        self.expect(200, bo.post(f"{claim}/comments", {"text": "Why?", "task": task}))
+        self.expect(201, bo.post(f"{claim}/attachments?name=a&task={task}", b"a"))
+        self.expect(200, call.post(f"{claim}/cc", {"to": ["bo"]}))
+        self.expect(200, bo.send("PUT", "/api/substitutes/di", {"until": "2099-01-01"}))
+        task = f"{claim}/tasks/{task}"
+        for path, member in (
+            *((claim, "jobs"), (task, "comments"), (task, "attachments"), (f"{task}/return-targets", "targets")),
+            *((f"{claim}/{name}", name) for name in ("signers", "offers", "actions", "attachments")),
+            *((f"{claim}/timeline", "events"), ("/api/workflows/expense", "steps"), ("/api/startable", "starts")),
+            *(("/api/copies", "instances"), ("/api/substitutes", "substitutes")),
+        ):
+            self.assertTrue(self.expect(200, bo.get(path))[member], path)
 
     def test_a_name_stays_one_segment(self):
         name = "a/b+c 张%41?"

@@ -11,7 +11,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
-from support import PASSWORD, SOURCE, Caller, ServerCase
+from support import PASSWORD, PROGRAM, SOURCE, Caller, Server, ServerCase
 
 TIMER = """<process name="timed" xmlns="http://jbpm.org/4.4/jpdl"><start><transition to="wait"/></start>
 <state name="wait"><transition name="late" to="end"><timer duedate="0 seconds"/></transition></state>
@@ -24,6 +24,19 @@ class SigningIn(ServerCase):
         self.assertEqual(admin.get("/api/session")["role"], "administrator")
         self.assertIsNone(self.another_server().password)
         self.expect(403, admin.send("PUT", "/api/users/admin/role", {"role": "user"}))
+        self.expect(403, admin.send("DELETE", "/api/users/admin"))
+
+    def test_credentials_survive_an_export_and_a_restore(self):
+        self.add_user("flo", password=PASSWORD, role="administrator")
+        callers = self.server.sign_in("flo"), self.server.bearer(self.token_for("flo")), self.application
+        self.assertTrue(self.osflow("export", "all.jsonl")["ok"])
+        self.assertTrue(self.osflow("init", "restored")["ok"])
+        self.assertTrue(self.osflow("--config", "restored/osworkflow.xml", "restore", "all.jsonl")["ok"])
+        restored = Server(self.directory / "restored")
+        self.addCleanup(restored.stop)
+        self.assertIsNone(restored.password)
+        for caller in *callers, restored.sign_in("flo"):
+            self.expect(200, caller.on(restored).get("/api/feed"))
 
     def test_a_session_needs_its_csrf_token_and_its_own_site(self):
         self.add_user("ann", group="staff")
@@ -131,6 +144,17 @@ class Running(ServerCase):
             (["--port", "0", "--console", "leave.xml"], "a folder"),
         ):
             self.assertIn(part, self.osflow("serve", *options)["message"])
+
+    def test_the_greeting_says_that_groups_are_missing(self):
+        def greeting():
+            with subprocess.Popen([PROGRAM, "serve", "--port", "0"], cwd=self.directory, stdout=subprocess.PIPE) as run:
+                run.stdout.readline()
+                run.terminate()
+                return run.stdout.read()
+
+        self.assertIn(b"managers and hr", greeting())
+        self.add_user("bo", group="managers")
+        self.assertNotIn(b"managers", greeting())
 
     def test_tls_and_a_public_name(self):
         making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1"

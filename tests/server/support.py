@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import tempfile
 import time
 import unittest
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -29,6 +31,24 @@ class Reply:
         return json.loads(self.body)[member]
 
 
+def check_shape(value, schema, place):
+    """Stricter than OpenAPI, in that an object has no member beyond those described."""
+    types = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
+    allowed = [types[each["type"]] for each in schema.get("oneOf", [schema]) if "type" in each]
+    if value is None:
+        assert schema.get("nullable"), f"{place} is null"
+        return
+    assert not allowed or type(value) in allowed, f"{place} is {value!r}"
+    if schema.get("format") == "date-time":
+        assert re.fullmatch(r"[-\d]{10}T[:.\d]+Z", value), f"{place} is {value!r}"
+    for item in value if "items" in schema else []:
+        check_shape(item, schema["items"], f"{place}[]")
+    if "properties" in schema:
+        assert set(schema.get("required", [])) <= set(value) <= set(schema["properties"]), f"{place} has {list(value)}"
+        for name in value:
+            check_shape(value[name], schema["properties"][name], f"{place}.{name}")
+
+
 class Caller:
     def __init__(self, server, headers=None):
         self.server = server
@@ -43,9 +63,12 @@ class Caller:
             sent = {name: value for name, value in headers.items() if value is not None}
             connection.request(method, path, json.dumps(body) if is_json else body, sent)
             response = connection.getresponse()
-            return Reply(response.status, response.headers, response.read())
+            reply = Reply(response.status, response.headers, response.read())
         finally:
             connection.close()
+        if reply.headers["Content-Type"] == "application/json":
+            self.server.check_reply(method, path, reply)
+        return reply
 
     def get(self, path, headers=None):
         return self.send("GET", path, None, headers)
@@ -66,6 +89,20 @@ class Server:
         self.port = int(self.address.rpartition(":")[2])
         self.tls = tls
         self.nobody = Caller(self)
+
+    @cached_property
+    def paths(self):
+        return self.nobody.get("/api/openapi.json")["paths"]
+
+    def check_reply(self, method, url, reply):
+        """Every reply that any test gets must be as the OpenAPI file says."""
+        if url == "/api/openapi.json":
+            return
+        fitting = [path for path in self.paths if re.fullmatch(re.sub("{.*?}", "[^/]+", path), url.partition("?")[0])]
+        about = self.paths[min(fitting, key=lambda path: path.count("{"))][method.lower()]
+        content = about["responses"][str(reply.status)]["content"]
+        if "application/json" in content:
+            check_shape(json.loads(reply.body), content["application/json"]["schema"], about["operationId"])
 
     def connect(self):
         if self.tls:
@@ -99,10 +136,15 @@ class ServerCase(unittest.TestCase):
         cls.directory = Path(tempfile.mkdtemp(prefix="osflow-http-"))
         cls.addClassCleanup(shutil.rmtree, cls.directory)
         cls.osflow("init")
+        cls.configure()
         cls.server = Server(cls.directory)
         cls.addClassCleanup(cls.server.stop)
         cls.nobody = cls.server.nobody
         cls.application = cls.server.bearer(cls.osflow("create-token", "tests", "--application")["secret"])
+
+    @classmethod
+    def configure(cls):
+        """For a class that needs other files than those of `osflow init`."""
 
     @classmethod
     def osflow(cls, *words, given=""):

@@ -287,7 +287,7 @@ static const osf_parameter only_user = {.name = "user", .summary = "only those o
 static const osf_parameter token_id = {
     .name = "token", .summary = "the token's id, not its secret", .required = true, .positional = true};
 
-#define TOKEN_MEMBERS "token, name, user, role, created, expires"
+#define TOKEN_MEMBERS "token, name, user?, role, created: time, expires: time?"
 
 const osv_operation osv_account_operations[] = {
     {{.name = "set-password",

@@ -104,13 +104,16 @@ static osf_status take_upload(osv_exchange *exchange, const char *type, osf_erro
 
 static osf_status read_json(osv_exchange *exchange, const char *type, osf_error **err)
 {
+    static const char mark[] = "\xEF\xBB\xBF";
+    const osf_buffer *json = &exchange->body;
+    size_t skipped = json->size >= strlen(mark) && memcmp(json->data, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
     osf_value body;
 
     if (!exchange->route->has_body && !exchange->route->upload)
         return osf_fail(err, OSF_EARGUMENT, "%s takes its members in the query, not in a body", exchange->method);
     if (!has_type(type, "application/json"))
         return osv_refuse(exchange, err, 415, "the body must have Content-Type: application/json");
-    OSF_TRY(osf_value_from_json(exchange->arena, exchange->body.data, exchange->body.size, &body, err));
+    OSF_TRY(osf_value_from_json(exchange->arena, json->data + skipped, json->size - skipped, &body, err));
     if (body.type != OSF_MAP)
         return osf_fail(err, OSF_EARGUMENT, "the body must be a JSON object");
     exchange->members = body.as.map;

@@ -134,49 +134,88 @@ static void put_body(osf_buffer *json, const osv_route *route)
     put(json, required ? "]}}},'required':true}" : "}}}}");
 }
 
-/* Past the comma that ends a member, or at the bracket that ends them all. */
-static const char *skip_member(const char *words)
+/* These read a part of an operation's `result`, and move *words past it. */
+static void put_members(osf_buffer *json, const char **words, bool is_reply);
+
+static osf_span take_word(const char **words)
 {
-    for (int depth = 0; *words && (depth > 0 || !strchr(",]}", *words)); words++)
-        depth += (strchr("[{", *words) != NULL) - (strchr("]}", *words) != NULL);
-    return words + strspn(words, ", ");
+    osf_span word = {*words, strspn(*words, "abcdefghijklmnopqrstuvwxyz0123456789-")};
+
+    *words += word.size;
+    return word;
 }
 
-/* The properties that an operation's `result` names, such as "items: [{id, name}], next". Values may be of any type. */
-static void put_properties(osf_buffer *json, const char *words)
+static const char *type_called(osf_span word)
 {
-    for (; *words && !strchr("]}", *words); words = skip_member(words)) {
-        int size = (int)strspn(words, "abcdefghijklmnopqrstuvwxyz0123456789-");
-        const char *rest = words + size;
-        if (size == 0 || *rest == ' ')
-            continue;
-        separate(json);
-        osf_buffer_format(json, "\"%.*s\":", size, words);
-        if (strncmp(rest, ": [{", strlen(": [{")) == 0) {
-            put(json, "{'type':'array','items':{'type':'object','additionalProperties':true,'properties':{");
-            put_properties(json, rest + strlen(": [{"));
-            put(json, "}}}");
-        } else {
-            put(json, strncmp(rest, ": [", strlen(": [")) == 0 ? "{'type':'array','items':{}}" : "{}");
-        }
+    static const char *const known[][2] = {
+        {"integer", "'type':'integer','format':'int64'"},
+        {"boolean", "'type':'boolean'"},
+        {"time", "'type':'string','format':'date-time'"},
+        {"id-or-name", "'oneOf':[{'type':'integer','nullable':true},{'type':'string'}]"},
+        {"map", "'type':'object','additionalProperties':true"},
+        {"any", "'description':'Any value'"},
+    };
+
+    for (size_t i = 0; i < OSF_COUNT(known); i++)
+        if (strlen(known[i][0]) == word.size && strncmp(known[i][0], word.data, word.size) == 0)
+            return known[i][1];
+    return "'type':'string'";
+}
+
+static void put_type(osf_buffer *json, const char **words)
+{
+    char opening = **words;
+
+    if (opening != '[' && opening != '{') {
+        put(json, type_called(take_word(words)));
+        return;
     }
+    ++*words;
+    if (opening == '{') {
+        put_members(json, words, false);
+    } else {
+        put(json, "'type':'array','items':{");
+        put_type(json, words);
+        put(json, "}");
+    }
+    *words += **words != '\0';
+}
+
+static void put_members(osf_buffer *json, const char **words, bool is_reply)
+{
+    osf_buffer required = {.arena = json->arena};
+
+    put(json, is_reply ? "'type':'object','properties':{'ok':{'type':'boolean'}" : "'type':'object','properties':{");
+    put(&required, is_reply ? ",'ok'" : "");
+    for (osf_span name; (name = take_word(words)).size > 0; *words += strspn(*words, "?, ")) {
+        separate(json);
+        osf_buffer_format(json, "\"%.*s\":{", (int)name.size, name.data);
+        *words += strspn(*words, ": ");
+        put_type(json, words);
+        put(json, **words == '?' ? ",'nullable':true}" : "}");
+        if (**words != '?')
+            osf_buffer_format(&required, ",\"%.*s\"", (int)name.size, name.data);
+    }
+    put(json, "}");
+    json->failed |= !osf_buffer_finish(&required);
+    if (!json->failed && required.size > 0)
+        osf_buffer_format(json, ",\"required\":[%s]", required.data + 1);
 }
 
 static void put_responses(osf_buffer *json, const osv_route *route)
 {
-    const char *result = route->operation->result;
+    const char *result = route->operation->result ? route->operation->result : "";
 
     put(json, ",'responses':{'default':{'$ref':'#/components/responses/Problem'},");
     put(json, route->created ? "'201':{'headers':{'Location':{'schema':{'type':'string'}}}," : "'200':{");
-    put_text(json, "'description':", route->downloads ? "The bytes" : result ? result : "Done");
+    put_text(json, "'description':", route->downloads ? "The bytes" : "Done");
     put(json, ",");
     if (route->downloads) {
         put(json, raw_bytes);
     } else {
-        put(json, "'content':{'application/json':{'schema':{'type':'object','required':['ok'],"
-                  "'additionalProperties':true,'properties':{'ok':{'type':'boolean'}");
-        put_properties(json, result ? result : "");
-        put(json, "}}}}");
+        put(json, "'content':{'application/json':{'schema':{");
+        put_members(json, &result, true);
+        put(json, "}}}");
     }
     put(json, "}}");
 }

@@ -153,6 +153,19 @@ static osf_status start_daemon(service *self, osf_error **err)
                                     : "");
 }
 
+/* Without this, a new team's first request would wait in nobody's inbox. */
+static osf_status advise_on_groups(const service *self, osf_error **err)
+{
+    osf_names *groups;
+
+    OSF_TRY(osf_identity_groups(self->server.configuration, NULL, NULL, 1, &groups, err));
+    if (groups->count == 0)
+        osp_print_line(stdout, "There are no groups yet. The leave sample needs members in managers and hr: add users "
+                               "and groups in the console.");
+    osf_free(groups);
+    return OSF_OK;
+}
+
 static osf_status announce(const service *self, const char *password, osf_error **err)
 {
     osf_arena *arena = self->invocation->arena;
@@ -173,6 +186,7 @@ static osf_status announce(const service *self, const char *password, osf_error 
                        password);
     else
         osp_print_line(stdout, "Sign in with your password; `osflow set-password USER` sets a new one.");
+    OSF_TRY(advise_on_groups(self, err));
     return osp_flush(err);
 }
 

@@ -148,7 +148,7 @@ static osf_status sign_out(osv_exchange *exchange, osf_error **err)
 static const osf_parameter name = {.name = "name", .summary = "the user's name", .required = true};
 static const osf_parameter password = {.name = "password", .summary = "the user's password", .required = true};
 static const osf_parameter *const no_parameters[] = {NULL};
-static const char about_session[] = "name, display-name, role, groups: [name], csrf";
+static const char about_session[] = "name?, display-name?, role, groups: [name], csrf?";
 
 const osv_operation osv_session_operations[] = {
     {{.name = "sign-in",

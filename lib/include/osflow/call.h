@@ -61,7 +61,7 @@ typedef struct osf_operation {
     const char *route; /**< such as "GET /instances/{id}", with members in braces; NULL for POST /operations/NAME */
     const char *summary;
     const osf_parameter *const *parameters; /**< then NULL. One named "id" always means an instance. */
-    const char *result;                     /**< the members of its reply, in words; or NULL for none */
+    const char *result;                     /**< its reply, such as "id: integer, tags: [name], next?"; or NULL */
     const char *const *details; /**< "member" or "list.member" that a view for people omits, then NULL; or NULL */
     osf_access access;
     bool changes;                                                    /**< whether it writes to the store */
