@@ -41,14 +41,6 @@ static void *run(step work, request asked, size_t size, osf_status *status, osf_
     return NULL;
 }
 
-static osf_status check_name(const char *name, osf_error **err)
-{
-    osf_status status;
-    const char *flaw = osf_name_flaw(name, &status);
-
-    return flaw ? osf_fail(err, status, "the name of the workflow %s", flaw) : OSF_OK;
-}
-
 static const char *base_name(const char *path)
 {
     const char *slash = path ? strrchr(path, '/') : NULL;
@@ -133,7 +125,7 @@ static osf_status check(request *asked, osf_error **err)
         return osf_fail(err, OSF_ELIMIT, "a definition has %ld MiB at most", OSF_SOURCE_MAX >> 20);
     if (!source->name)
         OSF_TRY(choose_name(asked, err));
-    OSF_TRY(check_name(source->name, err));
+    OSF_TRY(osf_name_check("the name of the workflow", source->name, err));
     OSF_TRY(osf_catalog_check_supplier(engine->catalog, &osf_database_factory, "database", source->name, err));
     source->file = source->file ? source->file : source->name;
     OSF_TRY(osf_catalog_parse(engine->catalog, source, &definition, err));
@@ -218,7 +210,7 @@ static osf_status find(const request *asked, const osf_directory_row **row, osf_
 {
     const osf_source *wanted = &asked->source;
 
-    OSF_TRY(check_name(wanted->name, err));
+    OSF_TRY(osf_name_check("the name of the workflow", wanted->name, err));
 
     osf_status status = osf_deployment_find(asked->store, wanted->name, wanted->version, asked->arena, row, err);
     if (status == OSF_ENOTFOUND && wanted->version == 0)

@@ -27,11 +27,6 @@ osf_status bpmn_read_meta(bpmn_reader *reader, const osf_xml *element, const osf
     return add_meta(reader, element, map, "lane", id ? osf_value_text(osf_map_get(&reader->lanes, id)) : NULL);
 }
 
-static osf_actions as_actions(osf_array faces)
-{
-    return (osf_actions){faces.count, (const osf_action *const *)faces.items};
-}
-
 static osf_status add_entry(bpmn_reader *reader, const osf_activity *start, const char *name, bool is_schedule)
 {
     osf_array *entries = &reader->process->entries;
@@ -90,7 +85,7 @@ static osf_status describe_step(bpmn_reader *reader, const osf_activity *activit
 
     if (activity->behaviour->signal && !bpmn_is(activity, &bpmn_catch_event))
         OSF_TRY(osf_array_add(&faces, reader->arena, face));
-    *step = (osf_step_descriptor){activity->number, activity->name, face->meta, as_actions(faces)};
+    *step = (osf_step_descriptor){activity->number, activity->name, face->meta, osf_as_actions(faces)};
     return osf_array_add(steps, reader->arena, step);
 }
 
@@ -109,7 +104,7 @@ osf_status bpmn_describe(bpmn_reader *reader, const osf_xml *process)
     }
     OSF_EACH (const bpmn_event, handler, reader->process->scope.handlers)
         OSF_TRY(add_way_in(reader, handler->activity->parent, handler->activity->title, &definition->global));
-    definition->descriptor.initial_actions = as_actions(reader->process->entries);
+    definition->descriptor.initial_actions = osf_as_actions(reader->process->entries);
     definition->descriptor.step_count = steps.count;
     definition->descriptor.steps = (const osf_step_descriptor *const *)steps.items;
     return bpmn_read_meta(reader, process, &definition->descriptor.meta);

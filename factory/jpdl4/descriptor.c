@@ -23,11 +23,6 @@ osf_status j4_read_meta(j4_reader *reader, const osf_xml *element, const osf_map
     return add_meta(reader, element, map, "description", text);
 }
 
-static osf_actions as_actions(osf_array faces)
-{
-    return (osf_actions){faces.count, (const osf_action *const *)faces.items};
-}
-
 static osf_status describe_step(j4_reader *reader, const osf_activity *activity, osf_array *steps)
 {
     osf_array faces = {0};
@@ -36,7 +31,7 @@ static osf_status describe_step(j4_reader *reader, const osf_activity *activity,
     if (activity->behaviour->signal)
         OSF_EACH (const osf_transition, transition, activity->transitions)
             OSF_TRY(osf_array_add(&faces, reader->arena, &j4_route_of(transition)->face));
-    *step = (osf_step_descriptor){activity->number, activity->name, j4_node_of(activity)->meta, as_actions(faces)};
+    *step = (osf_step_descriptor){activity->number, activity->name, j4_node_of(activity)->meta, osf_as_actions(faces)};
     return osf_array_add(steps, reader->arena, step);
 }
 
@@ -50,7 +45,7 @@ static osf_status describe_start(j4_reader *reader, const osf_activity *start)
     *entry = (osf_transition){.line = start->line, .to = start};
     *face = (osf_action){.id = J4_START_ID, .name = start->name, .meta = j4_node_of(start)->meta};
     OSF_TRY(osf_array_add(&faces, reader->arena, face));
-    definition->descriptor.initial_actions = as_actions(faces);
+    definition->descriptor.initial_actions = osf_as_actions(faces);
     return osf_array_add(&definition->initial, reader->arena, entry);
 }
 

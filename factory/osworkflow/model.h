@@ -49,7 +49,7 @@ typedef struct osw_result {
 } osw_result;
 
 typedef struct osw_action {
-    osf_action face;
+    osf_action face; /* first, so that one array serves for both */
     const char *key; /* its id in digits */
     int line;
     bool finishes;

@@ -68,12 +68,6 @@ static osf_status read_actions(osw_reader *reader, const osf_xml *parent, bool a
     return OSF_OK;
 }
 
-/* An osw_action starts with its public face, so one array serves as both. */
-static osf_actions faces_of(osf_array actions)
-{
-    return (osf_actions){actions.count, (const osf_action *const *)actions.items};
-}
-
 static osf_status refer_to_common_action(osw_reader *reader, const osf_xml *element, osw_step *step)
 {
     char digits[OSF_INT_TEXT_SIZE];
@@ -144,7 +138,7 @@ static osf_status read_step(osw_reader *reader, const osf_xml *element, osf_acti
     OSF_TRY(read_actions(reader, actions, false, &step->actions));
     OSF_XML_EACH (reference, actions, "common-action")
         OSF_TRY(refer_to_common_action(reader, reference, step));
-    step->face.actions = faces_of(step->actions);
+    step->face.actions = osf_as_actions(step->actions);
     OSF_TRY(osf_array_add(&reader->steps, reader->arena, &step->face));
     return connect_step(reader, activity, step);
 }
@@ -315,8 +309,8 @@ osf_status osw_read(osf_reading *reading, const osf_xml *root)
     OSF_TRY(read_graph(&reader, root));
 
     descriptor->stays_open = reader.is_jira && descriptor->global_actions.count > 0;
-    definition->descriptor.initial_actions = faces_of(descriptor->initial_actions);
-    definition->descriptor.global_actions = faces_of(descriptor->global_actions);
+    definition->descriptor.initial_actions = osf_as_actions(descriptor->initial_actions);
+    definition->descriptor.global_actions = osf_as_actions(descriptor->global_actions);
     definition->descriptor.step_count = reader.steps.count;
     definition->descriptor.steps = (const osf_step_descriptor *const *)reader.steps.items;
     return OSF_OK;

@@ -21,14 +21,6 @@ static const osf_language *language_of(const osf_context *context)
     return context->process->definition->language;
 }
 
-static osf_status refuse_in_state(osf_context *context, const char *consequence, const char *detail)
-{
-    const osf_entry *entry = osf_context_entry(context);
-
-    return osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so %s%s", entry->id,
-                            osf_state_name(entry->state), consequence, detail);
-}
-
 /* A language with steps chooses the action by its conditions, and so checks the inputs itself. */
 static osf_status start(osf_context *context, const osf_command *command)
 {
@@ -134,7 +126,7 @@ static osf_status act(osf_context *context, const osf_command *command)
     if (command->signal.at)
         OSF_TRY(osf_family_choose(context, rank_token, command->signal.at));
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
-        return refuse_in_state(context, "no action can be done", "");
+        return osf_context_refuse_state(context, "no action can be done", "");
     if (osf_amendment_of(context))
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " waits for its applicant to resubmit it",
                                 command->id);
@@ -226,7 +218,7 @@ static osf_status complete(osf_context *context, const osf_command *command)
     osf_task_record *task;
 
     if (state != OSF_ACTIVATED && !has_leftovers)
-        return refuse_in_state(context, "no task can be completed", "");
+        return osf_context_refuse_state(context, "no task can be completed", "");
 
     int64_t last_key;
     OSF_TRY(before_acting(context, &last_key));
@@ -280,11 +272,11 @@ static osf_status fire(osf_context *context, const osf_command *command)
     if (!command->item)
         OSF_TRY(osf_family_choose(context, rank_job, NULL));
     if (osf_context_entry(context)->state == OSF_SUSPENDED)
-        return refuse_in_state(context, "its jobs wait", "");
+        return osf_context_refuse_state(context, "its jobs wait", "");
 
     osf_job_record *job = osf_job_choose(context, command->item);
     if (!job && osf_state_is_final(osf_context_entry(context)->state))
-        return refuse_in_state(context, "it has no job to fire", "");
+        return osf_context_refuse_state(context, "it has no job to fire", "");
     if (!job)
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " has no %stimer or async job", command->id,
                                 command->item ? "such " : "");
@@ -339,7 +331,7 @@ static osf_status change_state(osf_context *context, const osf_command *command)
     if (state == present)
         return OSF_OK;
     if (!can_follow(state, present))
-        return refuse_in_state(context, "it cannot become ", osf_state_name(state));
+        return osf_context_refuse_state(context, "it cannot become ", osf_state_name(state));
     if (osf_state_is_final(state))
         return osf_process_stop(context, state);
     context->process->instance.entry.state = state;
@@ -360,7 +352,7 @@ osf_status osf_workflow_set_state(osf_workflow *workflow, osf_id id, osf_state s
 static osf_status write_variables(osf_context *context, const osf_command *command)
 {
     if (osf_state_is_final(osf_context_entry(context)->state))
-        return refuse_in_state(context, "its variables cannot change", "");
+        return osf_context_refuse_state(context, "its variables cannot change", "");
     return osf_variables_write(context, context->inputs);
 }
 

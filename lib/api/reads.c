@@ -39,7 +39,7 @@ static osf_status list_actions(osf_context *context, const osf_command *command)
     if (osf_context_entry(context)->state == OSF_ACTIVATED && context->process->definition->language->actions &&
         !osf_amendment_of(context))
         OSF_TRY(context->process->definition->language->actions(context, &actions));
-    *(osf_actions *)command->data = (osf_actions){actions.count, (const osf_action *const *)actions.items};
+    *(osf_actions *)command->data = osf_as_actions(actions);
     return OSF_OK;
 }
 

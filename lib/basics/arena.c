@@ -1,6 +1,7 @@
 #include "lib/basics/arena.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { SMALLEST_CHUNK = 2048, LARGEST_CHUNK = 1024 * 1024, FIRST_ARRAY_CAPACITY = 4 };
 
@@ -165,6 +166,17 @@ void osf_array_remove(osf_array *array, size_t index)
     array->count--;
     if (index < array->count)
         memmove(array->items + index, array->items + index + 1, (array->count - index) * sizeof *array->items);
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void osf_array_sort_text(osf_array *array)
+{
+    if (array->count > 1)
+        qsort(array->items, array->count, sizeof *array->items, by_bytes);
 }
 
 void *osf_array_find_id(const osf_array *array, int64_t id, size_t *index)

@@ -92,6 +92,9 @@ osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy)
 osf_status osf_array_insert(osf_array *array, osf_arena *arena, size_t index, const void *item);
 void osf_array_remove(osf_array *array, size_t index);
 
+/* Sort an array of text by its bytes. */
+void osf_array_sort_text(osf_array *array);
+
 /* Search records that start with an int64_t id and are sorted by it. `index` may be NULL. */
 void *osf_array_find_id(const osf_array *array, int64_t id, size_t *index);
 

@@ -61,6 +61,14 @@ const char *osf_name_flaw(const char *name, osf_status *status)
     return NULL;
 }
 
+osf_status osf_name_check(const char *subject, const char *name, osf_error **err)
+{
+    osf_status status;
+    const char *flaw = osf_name_flaw(name, &status);
+
+    return flaw ? osf_fail(err, status, "%s %s", subject, flaw) : OSF_OK;
+}
+
 osf_span osf_text_trim(const char *text)
 {
     static const char space[] = " \t\r\n";

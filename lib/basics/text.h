@@ -55,6 +55,9 @@ static inline size_t osf_plain_name_size(const char *name)
 /* Why `name` cannot name a user, status, variable or key, to follow it in a sentence; NULL if it can. */
 OSF_COLD const char *osf_name_flaw(const char *name, osf_status *status);
 
+/* Fail for that reason, if there is one. `subject` is such as "the name of the worker". */
+osf_status osf_name_check(const char *subject, const char *name, osf_error **err);
+
 /* `text` without the white space around it. */
 osf_span osf_text_trim(const char *text);
 

@@ -98,11 +98,6 @@ static osf_value to_list(lua_State *lua, int index, int depth, lua_Integer count
     return osf_list_value(list);
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The keys that it came with stay in their order, and new ones follow sorted: Lua's own order differs each time. */
 static osf_value to_map(lua_State *lua, int index, int depth, osf_array keys, const osf_map *origin)
 {
@@ -113,8 +108,7 @@ static osf_value to_map(lua_State *lua, int index, int depth, osf_array keys, co
             osf_lua_check(lua, osf_map_put(map, origin->entries[i].key, osf_null()));
         lua_pop(lua, 1);
     }
-    if (keys.count > 1)
-        qsort(keys.items, keys.count, sizeof *keys.items, by_bytes);
+    osf_array_sort_text(&keys);
     OSF_EACH (const char, key, keys) {
         lua_getfield(lua, index, key);
         osf_lua_check(lua, osf_map_put(map, key, pop_value(lua, depth + 1)));

@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	lib/configuration/builtins.c \
 	lib/configuration/builtins.h \
+	lib/configuration/check.c \
 	lib/configuration/classes.c \
 	lib/configuration/classes.h \
 	lib/configuration/configuration.c \

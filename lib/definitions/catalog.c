@@ -86,11 +86,6 @@ void osf_catalog_forget_versions(osf_catalog *catalog)
     osf_shelf_unsettle(&catalog->shelf);
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The names that are defined in code, or that the first `count` factories have. */
 static osf_status gather_names(osf_catalog *catalog, size_t count, osf_store *store, osf_arena *arena, osf_array *names,
                                osf_error **err)
@@ -109,8 +104,7 @@ static osf_status list_names(osf_catalog *catalog, osf_store *store, osf_arena *
     osf_array all = {0};
 
     OSF_TRY(gather_names(catalog, catalog->factories.count, store, arena, &all, err));
-    if (all.count > 1)
-        qsort(all.items, all.count, sizeof *all.items, by_bytes);
+    osf_array_sort_text(&all);
     for (size_t i = 0; i < all.count; i++)
         if (i == 0 || !osf_text_equal(all.items[i - 1], all.items[i]))
             OSF_TRY(osf_array_add(names, arena, all.items[i]));

@@ -107,6 +107,11 @@ static inline const char *osf_activity_title(const osf_activity *activity)
     return activity->name ? activity->name : activity->key;
 }
 
+static inline osf_actions osf_as_actions(osf_array actions)
+{
+    return (osf_actions){actions.count, (const osf_action *const *)actions.items};
+}
+
 const osf_activity *osf_definition_activity(const osf_definition *definition, const char *key);
 
 /* Give a part of `owner`, such as a "timer", a key by which a stored task or job finds it again. */

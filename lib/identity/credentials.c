@@ -21,25 +21,17 @@ typedef struct request {
 
 typedef osf_status (*step)(const request *asked, osf_error **err);
 
-static osf_status check_part(const char *part, const char *text, osf_error **err)
-{
-    osf_status status;
-    const char *flaw = osf_name_flaw(text, &status);
-
-    return flaw ? osf_fail(err, status, "the %s of a credential %s", part, flaw) : OSF_OK;
-}
-
 static osf_status prepare(request *asked, osf_error **err)
 {
     const osf_credential *wanted = &asked->wanted;
 
-    OSF_TRY(check_part("kind", wanted->kind, err));
+    OSF_TRY(osf_name_check("the kind of a credential", wanted->kind, err));
     if (!wanted->kind || strchr(wanted->kind, ':'))
         return osf_fail(err, OSF_EARGUMENT, "the kind of a credential must not have a colon");
     if (!(asked->name = osf_arena_format(asked->arena, "%s:%s", wanted->kind, wanted->key ? wanted->key : "")))
         return OSF_ENOMEM;
-    OSF_TRY(check_part("key", asked->name, err));
-    return wanted->user ? check_part("user", wanted->user, err) : OSF_OK;
+    OSF_TRY(osf_name_check("the key of a credential", asked->name, err));
+    return wanted->user ? osf_name_check("the user of a credential", wanted->user, err) : OSF_OK;
 }
 
 static osf_status run(osf_configuration *configuration, step work, request asked, osf_error **err)
@@ -80,8 +72,8 @@ static osf_status put(const request *asked, osf_error **err)
     const char *value = wanted->value ? wanted->value : "";
     osf_map data = {.arena = asked->arena};
 
-    OSF_TRY(check_part("key", wanted->key, err));
-    OSF_TRY(check_part("user", wanted->user, err));
+    OSF_TRY(osf_name_check("the key of a credential", wanted->key, err));
+    OSF_TRY(osf_name_check("the user of a credential", wanted->user, err));
     if (strlen(value) > OSF_CREDENTIAL_MAX || !osf_text_is_utf8(value, strlen(value)))
         return osf_fail(err, OSF_EARGUMENT, "the value of a credential must be UTF-8, of %d bytes at most",
                         OSF_CREDENTIAL_MAX);
@@ -157,7 +149,7 @@ static osf_status get(const request *asked, osf_error **err)
 {
     osf_array found = {0};
 
-    OSF_TRY(check_part("key", asked->wanted.key, err));
+    OSF_TRY(osf_name_check("the key of a credential", asked->wanted.key, err));
     OSF_TRY(find_current(asked, &found, err));
     if (found.count == 0)
         return osf_fail(err, OSF_ENOTFOUND, "there is no such %s", asked->wanted.kind);
@@ -212,7 +204,7 @@ static osf_status remove_fitting(const request *asked, osf_error **err)
     if (!asked->wanted.key && !asked->wanted.user)
         return osf_fail(err, OSF_EARGUMENT, "give the key or the user of the credentials to remove");
     if (asked->wanted.key)
-        OSF_TRY(check_part("key", asked->wanted.key, err));
+        OSF_TRY(osf_name_check("the key of a credential", asked->wanted.key, err));
     OSF_TRY(find_rows(asked, &rows, err));
     return drop_rows(asked->store, rows, asked->arena, err);
 }

@@ -127,21 +127,13 @@ static osf_status gather(osf_workflow *workflow, gathering *g, osf_jobs **jobs, 
     return osf_error_end(err, status);
 }
 
-static osf_status check_name(const char *subject, const char *name, osf_error **err)
-{
-    osf_status status;
-    const char *flaw = osf_name_flaw(name, &status);
-
-    return flaw ? osf_fail(err, status, "%s %s", subject, flaw) : OSF_OK;
-}
-
 osf_status osf_workflow_fetch_jobs(osf_workflow *workflow, const char *topic, const char *worker, size_t limit,
                                    int lease_seconds, osf_jobs **jobs, osf_error **err)
 {
     gathering g = {.queue = topic, .worker = worker, .lease_seconds = lease_seconds, .limit = limit};
 
-    OSF_TRY(check_name("the topic", topic, err));
-    OSF_TRY(check_name("the name of the worker", worker, err));
+    OSF_TRY(osf_name_check("the topic", topic, err));
+    OSF_TRY(osf_name_check("the name of the worker", worker, err));
     if (*topic == '*')
         return osf_fail(err, OSF_EARGUMENT, "a topic cannot start with *");
     if (lease_seconds < 0 || lease_seconds > OSF_LEASE_MAX)
@@ -208,7 +200,7 @@ osf_status osf_workflow_complete_job(osf_workflow *workflow, osf_id id, int64_t 
 {
     job_request request = {.run = complete, .verb = "complete-job", .worker = worker};
 
-    OSF_TRY(check_name("the name of the worker", worker, err));
+    OSF_TRY(osf_name_check("the name of the worker", worker, err));
     return change_job(workflow, id, job_id, request, inputs, err);
 }
 
@@ -222,7 +214,7 @@ osf_status osf_workflow_fail_job(osf_workflow *workflow, osf_id id, int64_t job_
 {
     job_request request = {fail, "fail-job", worker, message ? message : "its worker gave no reason", park};
 
-    OSF_TRY(check_name("the name of the worker", worker, err));
+    OSF_TRY(osf_name_check("the name of the worker", worker, err));
     return change_job(workflow, id, job_id, request, inputs, err);
 }
 

@@ -143,7 +143,7 @@ static osf_status add_template(osf_configuration *configuration, const char *nam
 
 static bool starts_with(const char *text, const char *start)
 {
-    while (*start && (*text | 0x20) == *start) {
+    while (*start && osf_ascii_lower(*text) == *start) {
         text++;
         start++;
     }

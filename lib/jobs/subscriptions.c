@@ -229,14 +229,6 @@ static osf_status broadcast_by_groups(osf_workflow *workflow, audience left, con
     return OSF_OK;
 }
 
-static osf_status check_event_name(const char *name, osf_error **err)
-{
-    osf_status status;
-    const char *flaw = osf_name_flaw(name, &status);
-
-    return flaw ? osf_fail(err, status, "the name of the message or signal %s", flaw) : OSF_OK;
-}
-
 static osf_status broadcast(osf_workflow *workflow, const char *name, const osf_inputs *inputs, osf_arena *arena,
                             osf_error **err)
 {
@@ -244,7 +236,7 @@ static osf_status broadcast(osf_workflow *workflow, const char *name, const osf_
     audience to = {0};
 
     OSF_TRY(osf_request_check(workflow, inputs, &configuration, err));
-    OSF_TRY(check_event_name(name, err));
+    OSF_TRY(osf_name_check("the name of the message or signal", name, err));
     if (inputs && (inputs->idempotency_key || inputs->revision))
         return osf_fail(err, OSF_EARGUMENT,
                         "a broadcast is for no one instance, so it takes no idempotency key or revision");
@@ -283,8 +275,7 @@ static osf_status send_message(osf_context *context, const osf_command *command)
     const osf_entry *entry = osf_context_entry(context);
     osf_job_record *job = oldest_subscription(context, queue);
     if (entry->state != OSF_ACTIVATED)
-        return osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so it takes no message", entry->id,
-                                osf_state_name(entry->state));
+        return osf_context_refuse_state(context, "it takes no message", "");
     if (!job)
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " waits for no message \"%s\"", entry->id,
                                 command->signal.name);
@@ -298,6 +289,6 @@ osf_status osf_workflow_message(osf_workflow *workflow, osf_id id, const char *n
         .verb = "message", .run = send_message, .inputs = inputs, .id = id, .signal = {.id = OSF_NO_ID, .name = name}};
 
     osf_error_begin(err);
-    OSF_TRY(check_event_name(name, err));
+    OSF_TRY(osf_name_check("the name of the message or signal", name, err));
     return osf_command_change(workflow, &command, err);
 }

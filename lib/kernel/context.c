@@ -87,6 +87,14 @@ const char *osf_context_recover(osf_context *context)
     return cause;
 }
 
+osf_status osf_context_refuse_state(osf_context *context, const char *consequence, const char *detail)
+{
+    const osf_entry *entry = osf_context_entry(context);
+
+    return osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so %s%s", entry->id,
+                            osf_state_name(entry->state), consequence, detail);
+}
+
 osf_status osf_context_lose_race(osf_context *context)
 {
     context->lost_race = context->status == OSF_OK;

@@ -57,7 +57,7 @@ static osf_status add_transition(osf_reading *reading, node *from, osf_map *name
     *transition = (osf_transition){.name = name, .key = name, .line = item->line, .from = &from->activity, .to = to};
     *action = (osf_action){.id = OSF_NO_ID, .name = name};
     OSF_TRY(osf_array_add(&from->own.actions, arena, action));
-    from->step.actions = (osf_actions){from->own.actions.count, (const osf_action *const *)from->own.actions.items};
+    from->step.actions = osf_as_actions(from->own.actions);
     return osf_array_add(&from->activity.transitions, arena, transition);
 }
 

@@ -11,12 +11,9 @@
 
 osf_status osf_require_active(osf_context *context, const char *done)
 {
-    const osf_entry *entry = osf_context_entry(context);
-
-    if (entry->state == OSF_ACTIVATED)
+    if (osf_context_entry(context)->state == OSF_ACTIVATED)
         return OSF_OK;
-    return osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so nothing can be %s", entry->id,
-                            osf_state_name(entry->state), done);
+    return osf_context_refuse_state(context, "nothing can be ", done);
 }
 
 /* Whoever is only asked for an opinion decides nothing. */

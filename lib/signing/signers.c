@@ -36,12 +36,9 @@ bool osf_action_is_listed(osf_context *context, const osf_token *token, const ch
 
 static osf_status require_active(osf_context *context)
 {
-    const osf_entry *entry = osf_context_entry(context);
-
-    if (entry->state == OSF_ACTIVATED)
+    if (osf_context_entry(context)->state == OSF_ACTIVATED)
         return osf_ballots_open(context);
-    return osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so its signers cannot change", entry->id,
-                            osf_state_name(entry->state));
+    return osf_context_refuse_state(context, "its signers cannot change", "");
 }
 
 static bool is_allowed(const osf_context *context, const osf_token *token, osf_allowance what)

@@ -35,12 +35,9 @@ osf_status osf_work_may_change(osf_context *context, osf_work work)
 
 osf_status osf_work_choose_open(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work)
 {
-    const osf_entry *entry = osf_context_entry(context);
-
     if (osf_work_can_change(context))
         return osf_work_choose(context, command, rule, work);
-    osf_context_fail(context, OSF_ESTATE, "instance %" PRId64 " is %s, so its tasks cannot change", entry->id,
-                     osf_state_name(entry->state));
+    osf_context_refuse_state(context, "its tasks cannot change", "");
     return OSF_ESTATE;
 }
 
