@@ -93,6 +93,7 @@ bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user);
 
 /* The signers of a multi-instance user task: its copies' assignees, and in a sequence the items still to come. */
 osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *tokens);
+osf_status bpmn_add_signer(osf_context *context, osf_token *whole, const char *user);
 osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char *user);
 
 /* End the copies that are left, and leave. */

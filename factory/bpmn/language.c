@@ -264,6 +264,7 @@ const osf_language osf_bpmn_language = {
     .task_assigned = bpmn_task_assigned,
     .loop_awaits = bpmn_loop_awaits,
     .find_signer = bpmn_find_signer,
+    .add_signer = bpmn_add_signer,
     .remove_signer = bpmn_remove_signer,
     .run_job = run_job,
     .actions = list_actions,

@@ -1,6 +1,6 @@
 /*
  * Multi-instance activities. The token that waits for the copies holds the counts, as its variables. Its data
- * lists, in rising order, the indexes that were removed from a sequence.
+ * lists, in rising order, the indexes that were removed from a sequence, and then the signers who were added.
  */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
@@ -132,7 +132,7 @@ static int64_t count_of(osf_context *context, const char *name)
     return count < 0 ? 0 : count > INT32_MAX ? INT32_MAX : count;
 }
 
-static const osf_list *removed_from(const osf_token *whole)
+static const osf_list *changes_of(const osf_token *whole)
 {
     return whole->data.type == OSF_LIST ? whole->data.as.list : NULL;
 }
@@ -140,11 +140,31 @@ static const osf_list *removed_from(const osf_token *whole)
 /* The index of the copy that has so many before it. */
 static int64_t index_after(const osf_token *whole, int64_t count)
 {
-    const osf_list *removed = removed_from(whole);
+    const osf_list *changes = changes_of(whole);
 
-    for (size_t i = 0; i < osf_list_count(removed); i++)
-        count += osf_value_int(removed->items[i], 0) <= count;
+    for (size_t i = 0; i < osf_list_count(changes); i++)
+        count += osf_value_int(changes->items[i], INT64_MAX) <= count;
     return count;
+}
+
+/* The collection, and after it the signers who were added. */
+static osf_status find_all_items(osf_context *context, const osf_token *whole, const osf_list **items)
+{
+    const osf_list *changes = changes_of(whole);
+
+    OSF_TRY(find_items(context, bpmn_node_of(whole->at)->loop, items));
+    if (!changes)
+        return OSF_OK;
+
+    osf_list *all = osf_list_new(context->arena);
+    if (!all)
+        return OSF_ENOMEM;
+    for (size_t i = 0; i < osf_list_count(*items); i++)
+        OSF_TRY(osf_list_push(all, (*items)->items[i]));
+    for (size_t i = 0; i < changes->count; i++)
+        OSF_TRY(changes->items[i].type == OSF_TEXT ? osf_list_push(all, changes->items[i]) : OSF_OK);
+    *items = all;
+    return OSF_OK;
 }
 
 static osf_status go_on_in_sequence(osf_context *context, const osf_token *whole, int64_t completed)
@@ -153,7 +173,7 @@ static osf_status go_on_in_sequence(osf_context *context, const osf_token *whole
     const osf_list *items = NULL;
 
     if (loop->collection && loop->element)
-        OSF_TRY(find_items(context, loop, &items));
+        OSF_TRY(find_all_items(context, whole, &items));
     return add_copy(context, whole, items, index_after(whole, completed));
 }
 
@@ -195,7 +215,7 @@ static osf_status find_later_turn(osf_context *context, const osf_token *whole, 
     *index = -1;
     if (!loop || !loop->is_sequential || !loop->collection || !loop->element)
         return OSF_OK;
-    OSF_TRY(find_items(context, loop, &items));
+    OSF_TRY(find_all_items(context, whole, &items));
 
     int64_t total = count_of(context, TOTAL);
     for (int64_t before = count_of(context, COMPLETED) + 1; *index < 0 && before < total; before++) {
@@ -237,17 +257,45 @@ osf_status bpmn_find_signer(osf_context *context, const char *user, osf_array *t
     return OSF_OK;
 }
 
-static osf_status note_removal(osf_context *context, osf_token *whole, int64_t index)
+/* `change` is the index that is removed, or the signer who is added. */
+static osf_status note_change(osf_context *context, osf_token *whole, osf_value change)
 {
-    osf_list *removed = removed_from(whole) ? whole->data.as.list : osf_list_new(context->arena);
+    osf_list *changes = changes_of(whole) ? whole->data.as.list : osf_list_new(context->arena);
+    int64_t rank = osf_value_int(change, INT64_MAX);
 
-    OSF_TRY(removed ? osf_list_push(removed, osf_int(index)) : OSF_ENOMEM);
-    for (uint32_t i = removed->count - 1; i > 0 && osf_value_int(removed->items[i - 1], 0) > index; i--) {
-        removed->items[i] = removed->items[i - 1];
-        removed->items[i - 1] = osf_int(index);
+    OSF_TRY(changes ? osf_list_push(changes, change) : OSF_ENOMEM);
+    for (uint32_t i = changes->count - 1; i > 0 && osf_value_int(changes->items[i - 1], INT64_MAX) > rank; i--) {
+        changes->items[i] = changes->items[i - 1];
+        changes->items[i - 1] = change;
     }
-    whole->data = osf_list_value(removed);
+    whole->data = osf_list_value(changes);
     return OSF_OK;
+}
+
+/* `whole` is in scope. */
+static osf_status set_total(osf_context *context, osf_token *whole, int64_t total)
+{
+    OSF_TRY(osf_variables_set(context, &whole->variables, TOTAL, osf_int(total)));
+    if (bpmn_node_of(whole->at)->loop->is_sequential)
+        return OSF_OK;
+    return osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - count_of(context, COMPLETED)));
+}
+
+osf_status bpmn_add_signer(osf_context *context, osf_token *whole, const char *user)
+{
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
+    const osf_list *items = NULL;
+
+    if (!loop || !loop->collection || !loop->element || loop->cardinality)
+        return osf_context_fail_at(context, OSF_EACTION, whole->at->line,
+                                   "\"%s\" takes a required signer only with a collection, an element variable and no "
+                                   "cardinality",
+                                   osf_activity_title(whole->at));
+    context->token = whole;
+    OSF_TRY(note_change(context, whole, osf_text(user)));
+    OSF_TRY(set_total(context, whole, count_of(context, TOTAL) + 1));
+    OSF_TRY(find_all_items(context, whole, &items));
+    return loop->is_sequential ? OSF_OK : add_copy(context, whole, items, (int64_t)osf_list_count(items) - 1);
 }
 
 osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char *user)
@@ -260,9 +308,7 @@ osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char
 
     int64_t total = count_of(context, TOTAL) - 1;
     int64_t completed = count_of(context, COMPLETED);
-    OSF_TRY(osf_variables_set(context, &whole->variables, TOTAL, osf_int(total)));
-    if (!loop->is_sequential)
-        OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - completed)));
+    OSF_TRY(set_total(context, whole, total));
 
     /* Until a copy is done, the condition may lack its variables, and it is never asked. */
     if (loop->completion && completed > 0)
@@ -270,7 +316,7 @@ osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char
     if (is_enough || completed >= total)
         return osf_refuse_deciding_removal(context, whole, user);
     if (loop->is_sequential)
-        OSF_TRY(note_removal(context, whole, found.index));
+        OSF_TRY(note_change(context, whole, osf_int(found.index)));
     if (!found.copy)
         return OSF_OK;
     OSF_TRY(bpmn_discard(context, (osf_array){(void *[]){found.copy}, 1, 1}));

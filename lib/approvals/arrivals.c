@@ -1,6 +1,7 @@
 #include "lib/approvals/arrivals.h"
 
 #include "lib/kernel/process.h"
+#include "lib/returning/tracing.h"
 #include "lib/tasks/copies.h"
 #include "lib/tasks/overdue.h"
 
@@ -15,6 +16,8 @@ osf_status osf_arrival_note(osf_context *context, const osf_token *token, const 
 {
     const osf_rules *rules = token->at->rules;
 
+    if (context->process->instance.detour && !task)
+        OSF_TRY(osf_trace_arrival(context, token));
     if (!osf_overdue_is_stated(&rules->overdue) && (task || !rules->cc))
         return OSF_OK;
 

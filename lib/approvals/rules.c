@@ -30,9 +30,13 @@ typedef struct rule_kind {
 #define INHERITED(member) .inherited = {offsetof(osf_rules, member), sizeof(((osf_rules *)0)->member)}
 
 static osf_status read_allow(const osf_rule *rule, osf_rules *rules);
+static osf_status read_covers(const osf_rule *rule, osf_rules *rules);
+
+static const char separators[] = ", \t\r\n";
 
 static const rule_kind kinds[] = {
     {"allow", ON_WORKFLOW | ON_STEP, .read = read_allow, INHERITED(allowed)},
+    {"covers", ON_WORKFLOW | ON_STEP, .read = read_covers, INHERITED(covered)},
     {"signers", ON_STEP, .read = osf_read_signers, .check = osf_check_countersign},
     {"signer-groups", ON_STEP, .read = osf_read_signer_groups, .check = osf_check_countersign},
     {"order", ON_STEP, .read = osf_read_order, .check = osf_check_has_signers},
@@ -87,7 +91,6 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules)
     static const char *const words[] = {"none",       "return",        "withdraw", "cancel",
                                         "add-signer", "remove-signer", "transfer", "delegate",
                                         "cc",         "self-approval", NULL};
-    static const char separators[] = ", \t\r\n";
     char *list = osf_text_trimmed(rule->reading->report->arena, rule->text);
     char *rest;
     unsigned listed = 0;
@@ -102,6 +105,22 @@ static osf_status read_allow(const osf_rule *rule, osf_rules *rules)
     rules->allowed = listed >> 1;
     rule->reading->definition->keeps_trail |= (rules->allowed & (OSF_ALLOW_RETURN | OSF_ALLOW_WITHDRAW)) != 0;
     return rules->allowed && (listed & 1) ? osf_rule_fault(rule, "lists \"none\" beside other words") : OSF_OK;
+}
+
+static osf_status read_covers(const osf_rule *rule, osf_rules *rules)
+{
+    osf_arena *arena = &rule->reading->definition->arena;
+    char *list = osf_text_trimmed(arena, rule->text);
+    char *rest;
+
+    if (!list)
+        return OSF_ENOMEM;
+    if (strpbrk(list, "{;"))
+        return osf_rule_fault(rule, "takes the names of variables with commas between them, such as: amount, payee");
+    rules->covered = (osf_array){0};
+    for (char *name = strtok_r(list, separators, &rest); name; name = strtok_r(NULL, separators, &rest))
+        OSF_TRY(osf_array_add(&rules->covered, arena, name));
+    return OSF_OK;
 }
 
 /* An element with rules, and what it speaks for. */
@@ -342,5 +361,11 @@ osf_status osf_rules_read(osf_reading *reading, const osf_xml *root)
     OSF_EACH (site, noted, reading->rule_sites)
         if (place_of(noted) != ON_WORKFLOW)
             OSF_TRY(read_site(definition, noted, inherited, &seen));
+
+    /* A detour needs to hear of every arrival, and only those at steps with rules are noted. */
+    static const osf_rules none;
+    OSF_EACH (osf_activity, activity, definition->activities)
+        if (definition->keeps_trail && !activity->rules)
+            activity->rules = &none;
     return reading->report->fault_count ? OSF_OK : check_rules(reading, root);
 }

@@ -89,6 +89,9 @@ struct osf_language {
     osf_status (*find_signer)(osf_context *context, const char *user, osf_array *tokens);
     osf_status (*remove_signer)(osf_context *context, osf_token *token, const char *user);
 
+    /* Give `user` a copy of their own in the one that `token` waits for. */
+    osf_status (*add_signer)(osf_context *context, osf_token *token, const char *user);
+
     /* A task has been claimed, released or reassigned from outside. It and its token are in scope. */
     osf_status (*task_assigned)(osf_context *context, osf_task_record *task);
 

@@ -8,6 +8,7 @@
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"
 #include "lib/migration/move.h"
+#include "lib/records/directory.h"
 #include "lib/signing/countersign.h"
 
 #include <inttypes.h>
@@ -20,7 +21,7 @@ enum { INSTANCES_IN_A_PAGE = 200 };
 /* The move of one instance, over all its attempts. */
 typedef struct request {
     osf_migration migration;
-    bool is_checked;   /* the mapping is known to name steps that exist */
+    bool is_checked;   /* the version, and the steps of the mapping, are known to exist */
     bool is_there;     /* it failed since the instance needs no move */
     bool meets_effect; /* a dry run has stopped before a handler that is not repeatable */
 } request;
@@ -39,10 +40,40 @@ static osf_status take_version(library shelf, int64_t version, const osf_definit
                    : osf_catalog_newest(shelf.catalog, shelf.store, shelf.workflow, definition, err);
 }
 
+static bool is_newest(library shelf, int64_t version)
+{
+    const osf_definition *newest = NULL;
+    bool is = take_version(shelf, 0, &newest, NULL) == OSF_OK && newest->descriptor.version == version;
+
+    osf_definition_release(newest);
+    return is;
+}
+
+/* The store keeps the source of a version that was undeployed, for the sake of its ended instances. */
+static osf_status check_deployed(library shelf, int64_t version, osf_error **err)
+{
+    osf_directory_range range = {.pattern = {.kind = OSF_KIND_DEPLOYMENT, .name = shelf.workflow}};
+    osf_arena scratch = {0};
+    osf_array rows = {0};
+    osf_status status = version ? osf_directory_list(shelf.store, range, &scratch, &rows, err) : OSF_OK;
+    bool is_missing = status == OSF_OK && rows.count > 0;
+    int64_t deployed;
+
+    OSF_EACH (const osf_directory_row, row, rows)
+        is_missing &= !osf_text_to_int(row->item, &deployed) || deployed != version;
+    osf_arena_release(&scratch);
+    if (!is_missing || is_newest(shelf, version))
+        return status;
+    return osf_fail(err, OSF_ENOTFOUND, "version %" PRId64 " of the workflow \"%s\" is not deployed", version,
+                    shelf.workflow);
+}
+
 static osf_status check_request(const osf_workflow *workflow, const osf_migration *migration, osf_error **err)
 {
     if (workflow->caller.name && !workflow->caller.is_administrator)
-        return osf_fail(err, OSF_EFORBIDDEN, "only the application or an administrator may migrate instances");
+        return osf_fail(err, OSF_EFORBIDDEN,
+                        "only the application or an administrator may migrate instances; "
+                        "to record who asked, name an actor instead of a caller");
     if (migration->version < 0)
         return osf_fail(err, OSF_EARGUMENT, "a version is a number from 1");
     for (size_t i = 0; i < osf_map_count(migration->steps); i++)
@@ -110,6 +141,20 @@ static osf_status move_from(osf_context *context, library shelf, const osf_defin
     return osf_migrate_instance(context, from, stays ? NULL : steps);
 }
 
+static osf_status name_actor(osf_context *context, const char *actor)
+{
+    if (context->caller->name || !actor || !*actor)
+        return OSF_OK;
+    OSF_TRY(osf_context_check_name(context, "the actor of a migration", actor));
+
+    osf_caller *caller = OSF_NEW(context->arena, osf_caller);
+    if (!caller)
+        return OSF_ENOMEM;
+    *caller = (osf_caller){.name = actor, .is_administrator = true};
+    context->caller = caller;
+    return osf_arena_keep(context->arena, actor, &caller->name);
+}
+
 /* Loading may have put the instance on the newest version, by keys alone. It moves from the one that is stored. */
 static osf_status migrate(osf_context *context, const osf_command *command)
 {
@@ -122,9 +167,11 @@ static osf_status migrate(osf_context *context, const osf_command *command)
     self->is_there = osf_state_is_final(process->instance.entry.state);
     if (self->is_there)
         return osf_context_fail(context, OSF_ESTATE, "it has ended");
+    OSF_TRY(name_actor(context, self->migration.actor));
     if (self->migration.dry_run)
         context->wants_lease = &self->meets_effect;
     OSF_TRY(osf_instance_unpack(context->arena, process->change.old_image, &stored));
+    OSF_TRY(self->is_checked ? OSF_OK : check_deployed(shelf, self->migration.version, &context->error));
     OSF_TRY(take_version(shelf, self->migration.version, &to, &context->error));
     osf_definition_release(process->definition);
     process->definition = to;
@@ -241,6 +288,7 @@ static osf_status prepare(sweep *self, osf_error **err)
 
     osf_store *store = self->workflow->joined ? self->workflow->joined : configuration->engine.store;
     library shelf = {configuration->engine.catalog, store, self->range->workflow};
+    OSF_TRY(check_deployed(shelf, self->migration.version, err));
     OSF_TRY(take_version(shelf, self->migration.version, &to, err));
     self->report->version = self->migration.version = to->descriptor.version;
 

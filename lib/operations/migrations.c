@@ -19,7 +19,8 @@ static osf_status read_migration(osf_request *request, osf_migration *migration)
         if (entry->value.type == OSF_INT)
             OSF_TRY(osf_map_set(steps, entry->key, osf_text(osf_int_to_text(entry->value.as.integer, digits))));
     }
-    *migration = (osf_migration){osf_request_int(request, "version", 0), steps, osf_request_flag(request, "dry-run")};
+    *migration = (osf_migration){osf_request_int(request, "version", 0), steps, osf_request_flag(request, "dry-run"),
+                                 osf_request_text(request, "actor")};
     return OSF_OK;
 }
 
@@ -62,6 +63,7 @@ static const osf_parameter from_version = {.name = "from", .summary = "only the 
 static const osf_parameter after_id = {.name = "after", .summary = "the \"next\" of an earlier reply", FROM_ONE};
 static const osf_parameter mapping = {
     .name = "steps", .summary = "the new step for an old one, each by key or name", .type = OSF_PARAMETER_OBJECT};
+static const osf_parameter actor = {.name = "actor", .summary = "who asks for it, for the history"};
 static const osf_parameter dry_run = {
     .name = "dry-run", .summary = "only tell what would happen", .type = OSF_PARAMETER_BOOLEAN};
 
@@ -70,7 +72,7 @@ const osf_operation osf_migration_operations[] = {
         .name = "migrate",
         .route = "POST /instances/{id}/migrate",
         .summary = "move an instance to another version",
-        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &to_version, &mapping, &dry_run),
+        .parameters = OSF_CHANGE_PARAMETERS(&osf_id_parameter, &to_version, &mapping, &dry_run, &actor),
         .changes = true,
         .run = migrate,
     },
@@ -79,7 +81,7 @@ const osf_operation osf_migration_operations[] = {
         .route = "POST /workflows/{workflow}/migrate",
         .summary = "move a workflow's running instances to another version",
         .parameters = OSF_PARAMETERS(&osf_workflow_parameter, &to_version, &from_version, &mapping, &dry_run, &after_id,
-                                     &osf_comment_parameter),
+                                     &actor, &osf_comment_parameter),
         .result =
             "version: integer, moved: integer?, movable: integer?, refused: [{id: integer, reason}], next: integer?",
         .changes = true,

@@ -66,8 +66,10 @@ static const osf_parameter task = {.name = "task",
                                    .type = OSF_PARAMETER_ID_OR_NAME,
                                    .least = 1,
                                    .most = INT64_MAX};
-static const osf_parameter place = {
-    .name = "place", .summary = "when they sign; beside the caller unless given", .choices = osf_signer_places};
+static const osf_parameter place = {.name = "place",
+                                    .summary =
+                                        "when they sign, beside the caller unless given; or that they are required",
+                                    .choices = osf_signer_places};
 
 const osf_operation osf_signer_operations[] = {
     {

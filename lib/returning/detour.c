@@ -5,7 +5,9 @@
  */
 #include "lib/returning/detour.h"
 
+#include "lib/kernel/events.h"
 #include "lib/returning/difference.h"
+#include "lib/returning/tracing.h"
 #include "lib/returning/undo.h"
 
 typedef struct detour {
@@ -133,16 +135,66 @@ static osf_status update(osf_context *context, osf_move *first, const osf_move *
 
 static osf_status reinstate(osf_context *context, detour *self, const bool *chosen)
 {
-    osf_move *barrier;
-
     OSF_TRY(osf_undo_history(context, &self->trail, chosen));
     OSF_TRY(osf_undo_drop(context, &self->trail, chosen));
     context->process->instance.detour = 0;
     for (uint32_t i = 0; i < self->place; i++)
         if (self->redos[i])
             OSF_TRY(update(context, self->trail.moves[i], self->redos[i]));
-    OSF_TRY(osf_move_new(context, OSF_MOVE_RETURNS, &barrier));
-    return osf_trail_append(context, barrier);
+    return osf_trail_append_return(context, &self->trail, NULL);
+}
+
+static bool reopens(const osf_undo *undo, const osf_activity *step)
+{
+    OSF_EACH (const osf_token, token, undo->units.tokens)
+        if (token->at == step)
+            return true;
+    return false;
+}
+
+/* Mail and webhooks from the moment that this command entered a step which is skipped would ask for nothing. */
+static void hold_letters_back(const osf_context *context, const osf_undo *undo)
+{
+    osf_instance *instance = &context->process->instance;
+    int64_t first = INT64_MAX;
+    uint32_t kept = 0;
+
+    OSF_EACH (const osf_token, token, instance->tokens) {
+        int64_t key = osf_id_find(&undo->replaced, token->id) ? osf_trace_arrival_key(context, token) : INT64_MAX;
+        if (key < first && !(token->flags & OSF_TOKEN_HIDDEN) && !reopens(undo, token->at))
+            first = key;
+    }
+    OSF_EACH (osf_job_record, job, instance->jobs)
+        if (job->id <= first || !osf_job_is_letter(job->kind))
+            instance->jobs.items[kept++] = job;
+    instance->jobs.count = kept;
+}
+
+static bool is_beginning_of(const osf_event *event, const osf_event *end)
+{
+    if (!event || event->entry != end->entry)
+        return false;
+    if (end->kind == OSF_EVENT_LEFT)
+        return event->kind == OSF_EVENT_ENTERED && event->step->id == end->step->id;
+    return end->kind == OSF_EVENT_TASK_ENDED && event->kind == OSF_EVENT_TASK_CREATED &&
+           event->task->id == end->task->id;
+}
+
+/* Listeners hear nothing of a stay or a task that this command began, and whose end is among the events from `first`.
+ */
+static void hold_events_back(osf_context *context, uint32_t first)
+{
+    osf_array *events = &context->events;
+    uint32_t kept = 0;
+
+    for (uint32_t end = first; end < events->count; end++)
+        for (uint32_t i = first; events->items[end] && i-- > 0;)
+            if (is_beginning_of(events->items[i], events->items[end]))
+                events->items[i] = events->items[end] = NULL;
+    for (uint32_t i = 0; i < events->count; i++)
+        if (events->items[i])
+            events->items[kept++] = events->items[i];
+    events->count = kept;
 }
 
 static osf_status come_back(osf_context *context, detour *self)
@@ -166,7 +218,11 @@ static osf_status come_back(osf_context *context, detour *self)
     undo.status = "Skipped";
     undo.renews = true;
     OSF_TRY(osf_route_note(context, "straight-back", self->trail.detour->step, NULL));
+    hold_letters_back(context, &undo);
+
+    uint32_t told = context->events.count;
     OSF_TRY(osf_undo_units(context, &undo));
+    hold_events_back(context, told);
     OSF_TRY(restore_facts(context, self, chosen, &own));
     return reinstate(context, self, chosen);
 }

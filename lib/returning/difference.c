@@ -5,6 +5,7 @@
 #include "lib/kernel/variables.h"
 #include "lib/records/queues.h"
 #include "lib/rules/ballot.h"
+#include "lib/rules/rules.h"
 
 #define LANES_KEY "swimlanes"
 
@@ -81,8 +82,22 @@ static osf_status note_if_written(osf_context *context, const osf_baseline *befo
     return osf_facts_equal(old, now) ? OSF_OK : osf_map_put(move->written, name, old);
 }
 
+/* Whoever did the step has looked at what its rule "covers" lists. */
+static osf_status note_covered(const osf_context *context, const char *key, osf_move *move)
+{
+    const osf_activity *step = osf_definition_activity(context->process->definition, key);
+
+    OSF_EACH (const char, name, step && step->rules ? step->rules->covered : (osf_array){0})
+        OSF_TRY(osf_map_put(move->read, name, osf_null()));
+    return OSF_OK;
+}
+
 static osf_status describe_facts(osf_context *context, const osf_baseline *before, osf_move *move)
 {
+    if (move->doers->count > 0)
+        OSF_TRY(note_covered(context, move->step, move));
+    for (uint32_t i = 0; i < move->stays->count; i++)
+        OSF_TRY(note_covered(context, move->stays->entries[i].key, move));
     OSF_EACH (const osf_tracked_change, change, context->process->tracked)
         if (!change->made.is_local)
             OSF_TRY(note_if_written(context, before, change->made.name, move));
@@ -186,6 +201,16 @@ static const osf_token *whole_of(const osf_instance *instance, const osf_token *
     const osf_token *parent = osf_array_find_id(&instance->tokens, token->parent, NULL);
 
     return parent && osf_text_equal(parent->activity, token->activity) ? parent : token;
+}
+
+/* Note in which copy of each multi-instance sub-process around it the subject lies. */
+static osf_status find_copies(osf_context *context, const osf_instance *before, osf_move *move)
+{
+    for (const osf_token *token = osf_array_find_id(&before->tokens, move->subject, NULL); token;
+         token = token->parent < token->id ? osf_array_find_id(&before->tokens, token->parent, NULL) : NULL)
+        if (whole_of(before, token) != token)
+            OSF_TRY(osf_id_put(context, move->above, token->parent, osf_int(token->id)));
+    return OSF_OK;
 }
 
 /* The first row about a task or a step that was there before tells what was acted on. */
@@ -334,6 +359,7 @@ osf_status osf_move_describe(osf_context *context, const osf_baseline *before, o
     OSF_TRY(describe_rows(context, before, move, &outcome));
     OSF_TRY(find_above(context, &before->instance, move));
     OSF_TRY(find_above(context, &context->process->instance, move));
+    OSF_TRY(find_copies(context, &before->instance, move));
     OSF_TRY(describe_facts(context, before, move));
     OSF_TRY(describe_units(context, before, move));
     return describe_outcome(context, move, &outcome);

@@ -1,4 +1,5 @@
 /* Returning a step to an earlier one or to the applicant. */
+#include "lib/access/applicant.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 #include "lib/returning/routing.h"
@@ -19,7 +20,12 @@ osf_status osf_require_active(osf_context *context, const char *done)
 /* Whoever is only asked for an opinion decides nothing. */
 static osf_status is_callers(osf_context *context, osf_work work)
 {
-    return !work.task->delegator && osf_work_may_claim(context, work) == OSF_OK ? OSF_OK : OSF_EFORBIDDEN;
+    if (work.task->delegator)
+        return OSF_EFORBIDDEN;
+
+    bool may = work.step ? osf_work_is_assigned(context, work) || osf_work_may_claim(context, work) == OSF_OK
+                         : osf_task_may_complete(context, work.task);
+    return may ? OSF_OK : OSF_EFORBIDDEN;
 }
 
 /* NULL for a task that its token has left behind. */
@@ -82,9 +88,11 @@ static osf_status refuse_target(osf_context *context, const options *found, cons
                           target->step ? osf_activity_title(target->step) : "the applicant");
     if (!osf_buffer_finish(&names))
         return OSF_ENOMEM;
-    return osf_context_fail(context, OSF_EACTION, "task %" PRId64 " cannot be returned to %s%.200s%s; it can go to %s",
-                            found->work.task->id, to ? "\"" : "", to ? to : "the applicant", to ? "\"" : "",
-                            names.size ? names.data : "no earlier step");
+    return osf_context_fail(
+        context, OSF_EACTION, "task %" PRId64 " cannot be returned to %s%.200s%s; it can go to %s%s",
+        found->work.task->id, to ? "\"" : "", to ? to : "the applicant", to ? "\"" : "",
+        names.size ? names.data : "no earlier step",
+        osf_context_entry(context)->parent ? ", as a return cannot leave a called sub-process" : "");
 }
 
 /* A key comes before a name, which two steps may share. */
@@ -99,12 +107,22 @@ static osf_target *find_target(const options *found, const char *to)
     return NULL;
 }
 
+/* Who gets that step or task, or NULL. An applicant who left an approver's step, as by a recall, must not get it. */
+static const char *heir_of(osf_context *context, const osf_target *target, int64_t id)
+{
+    const osf_value *found = osf_id_find(&target->doers, id);
+    const char *doer = found ? osf_value_text(*found) : NULL;
+    const char *applicant = doer && !target->is_applicant ? osf_applicant_of(context) : NULL;
+
+    return applicant && osf_text_equal(doer, applicant) ? NULL : doer;
+}
+
 static osf_status give_back(osf_context *context, const osf_target *target)
 {
     OSF_EACH (osf_task_record, task, target->undo.units.tasks) {
-        const osf_value *doer = osf_id_find(&target->doers, task->id);
-        if (doer && !osf_task_is_seat(task))
-            OSF_TRY(osf_task_assign(context, task, osf_value_text(*doer)));
+        const char *heir = heir_of(context, target, task->id);
+        if (heir && !osf_task_is_seat(task))
+            OSF_TRY(osf_task_assign(context, task, heir));
     }
     return OSF_OK;
 }
@@ -112,8 +130,8 @@ static osf_status give_back(osf_context *context, const osf_target *target)
 static osf_status reopen(osf_context *context, const osf_trail *trail, osf_target *target)
 {
     OSF_EACH (osf_token, token, target->undo.units.tokens) {
-        const osf_value *doer = osf_id_find(&target->doers, token->id);
-        token->owner = doer ? osf_value_text(*doer) : token->owner;
+        const char *heir = heir_of(context, target, token->id);
+        token->owner = heir ? heir : token->owner;
     }
     target->undo.status = "Returned";
     target->undo.renews = true;
@@ -126,21 +144,17 @@ static osf_status reopen(osf_context *context, const osf_trail *trail, osf_targe
 /* The return itself is a move, so coming straight back is taking that back. */
 static osf_status park(osf_context *context, const osf_trail *trail, const osf_target *target, osf_move *move)
 {
-    move->flags = OSF_MOVE_RETURNS;
     move->step = target->step ? target->step->key : NULL;
     for (uint32_t i = 0; i < trail->count; i++)
         if (target->chosen[i])
             OSF_TRY(osf_id_put(context, move->parked, trail->moves[i]->number, osf_int(target->roles[i])));
-    return osf_trail_append(context, move);
+    return osf_trail_append_return(context, trail, move);
 }
 
 static osf_status forget(osf_context *context, const osf_trail *trail, const osf_target *target)
 {
-    osf_move *barrier;
-
     OSF_TRY(target->step ? osf_undo_drop(context, trail, target->chosen) : osf_trail_clear(context, 0));
-    OSF_TRY(osf_move_new(context, OSF_MOVE_RETURNS, &barrier));
-    return osf_trail_append(context, barrier);
+    return osf_trail_append_return(context, trail, NULL);
 }
 
 static osf_status record(osf_context *context, const options *found, const osf_target *target, bool is_straight)

@@ -83,6 +83,48 @@ static osf_status choose_stay(osf_context *context, const search *self, uint32_t
     return OSF_OK;
 }
 
+/* Whether a stay of the token with that key began or ended with a move from `first` up to, but without, `end`. */
+static bool shifts_within(const search *self, const char *key, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        const osf_move *move = self->trail->moves[i];
+        osf_value shifts = osf_map_get(move->touched, key);
+        if (!move->is_parked && shifts.type == OSF_BOOL && shifts.as.boolean)
+            return true;
+    }
+    return false;
+}
+
+/* Whether two moves were made in different copies of one run of a multi-instance sub-process, which is over. */
+static bool are_in_twin_copies(const search *self, uint32_t earlier, uint32_t later)
+{
+    const osf_map *above = self->trail->moves[earlier]->above;
+
+    for (uint32_t i = 0; i < above->count; i++) {
+        const char *whole = above->entries[i].key;
+        int64_t one = osf_value_int(above->entries[i].value, 0);
+        int64_t other = osf_value_int(osf_map_get(self->trail->moves[later]->above, whole), 0);
+        if (one && other && one != other)
+            return !shifts_within(self, whole, earlier, later) && shifts_within(self, whole, later, self->trail->count);
+    }
+    return false;
+}
+
+/* Each copy follows from the one that ended before it, but is no later round of that. */
+static bool is_twin_of_all(const search *self, const osf_target *target, uint32_t place)
+{
+    bool has_twin = false;
+
+    for (uint32_t later = place + 1; later < self->trail->count; later++) {
+        if (target->roles[later] != OSF_REDONE_LAST)
+            continue;
+        if (!are_in_twin_copies(self, place, later))
+            return false;
+        has_twin = true;
+    }
+    return has_twin;
+}
+
 /* Branches may have passed the step side by side. A stay that led to a later one there was an earlier round. */
 static osf_status choose_stays(osf_context *context, const search *self, osf_target *target, bool *found)
 {
@@ -92,7 +134,7 @@ static osf_status choose_stays(osf_context *context, const search *self, osf_tar
         return OSF_ENOMEM;
     for (uint32_t place = self->trail->count; place-- > 0;) {
         bool is_there = ends_stay(self, place) && osf_text_equal(self->trail->moves[place]->step, target->step->key);
-        if (is_there && !is_earlier[place])
+        if (is_there && (!is_earlier[place] || is_twin_of_all(self, target, place)))
             OSF_TRY(choose_stay(context, self, place, target, found));
         for (uint32_t i = 0; i < place && (is_there || is_earlier[place]); i++)
             is_earlier[i] |= follows(self, place, i);

@@ -12,6 +12,7 @@ typedef struct osf_tracing {
     osf_array done;  /* of osf_move: the earlier ones */
     int64_t at_join; /* the number of the last of them that reached a join which passed, or 0 */
     osf_array loaded_tokens;
+    osf_map arrival_keys; /* by token */
     const osf_map *restart_signals;
 } osf_tracing;
 
@@ -25,6 +26,7 @@ static osf_status find_tracing(osf_context *context, osf_tracing **found)
         return OSF_ENOMEM;
     if (process->instance.entry.revision > 0)
         OSF_TRY(osf_instance_unpack(context->arena, process->change.old_image, &(*found)->before.instance));
+    (*found)->arrival_keys.arena = context->arena;
     (*found)->loaded_tokens = (*found)->before.instance.tokens;
     OSF_TRY(osf_move_new(context, 0, &(*found)->move));
     process->tracing = *found;
@@ -120,6 +122,21 @@ osf_status osf_trace_awaited(osf_context *context, const osf_activity *activity)
     return osf_map_put(self->move->awaited, activity->key, osf_null());
 }
 
+osf_status osf_trace_arrival(osf_context *context, const osf_token *token)
+{
+    osf_tracing *self;
+
+    OSF_TRY(find_tracing(context, &self));
+    return osf_id_put(context, &self->arrival_keys, token->id, osf_int(context->process->instance.last_key));
+}
+
+int64_t osf_trace_arrival_key(const osf_context *context, const osf_token *token)
+{
+    const osf_value *key = osf_id_find(&context->process->tracing->arrival_keys, token->id);
+
+    return key ? key->as.integer : INT64_MAX;
+}
+
 osf_status osf_trace_aside(osf_context *context)
 {
     osf_tracing *self = context->process->tracing;
@@ -198,6 +215,11 @@ static bool is_act(const char *verb)
     return verb && (osf_text_equal(verb, "do") || osf_text_equal(verb, "signal") || osf_text_equal(verb, "complete"));
 }
 
+static bool is_job(const char *verb)
+{
+    return verb && (osf_text_equal(verb, "run-job") || osf_text_equal(verb, "fire"));
+}
+
 /* Say what kind of deed the command's first move was. */
 static osf_status label(osf_context *context, const osf_command *command, const osf_tracing *self, osf_move *move)
 {
@@ -213,6 +235,8 @@ static osf_status label(osf_context *context, const osf_command *command, const 
     } else if (is_act(command->verb)) {
         move->flags |= OSF_MOVE_ACTS;
         OSF_TRY(is_own ? absorb_start(context, command, move) : OSF_OK);
+    } else if (is_own && is_job(command->verb)) {
+        move->flags |= OSF_MOVE_IS_TIMED;
     }
 
     bool is_applicants = move->flags & OSF_MOVE_STARTS ||

@@ -19,6 +19,10 @@ osf_status osf_trace_join(osf_context *context, const osf_token *token, const os
 /* After that, for a join that passes because no token is left at `activity`: it cannot stand if one is put back. */
 osf_status osf_trace_awaited(osf_context *context, const osf_activity *activity);
 
+/* In a detour: `token` enters a step. The second gives the instance's last key of that moment, or else INT64_MAX. */
+osf_status osf_trace_arrival(osf_context *context, const osf_token *token);
+int64_t osf_trace_arrival_key(const osf_context *context, const osf_token *token);
+
 /* Around what the action that reached a join does after that has passed, and would also have done had it waited. */
 osf_status osf_trace_aside(osf_context *context);
 

@@ -240,6 +240,16 @@ osf_status osf_trail_append(osf_context *context, osf_move *move)
     return osf_trail_rewrite(context, move);
 }
 
+osf_status osf_trail_append_return(osf_context *context, const osf_trail *trail, osf_move *move)
+{
+    for (uint32_t i = 0; i < trail->count; i++)
+        if (trail->moves[i]->flags == OSF_MOVE_RETURNS && trail->moves[i] != trail->detour)
+            OSF_TRY(osf_trail_drop(context, trail->moves[i]->key));
+    OSF_TRY(move ? OSF_OK : osf_move_new(context, 0, &move));
+    move->flags = OSF_MOVE_RETURNS;
+    return osf_trail_append(context, move);
+}
+
 /* Put a move that has done nothing in the place of `move`. */
 static osf_status blank(osf_context *context, osf_move *move, int64_t flags)
 {

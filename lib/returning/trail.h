@@ -20,7 +20,8 @@ enum {
     OSF_MOVE_ACTS = 2,        /* an action, a signal or the completion of a task */
     OSF_MOVE_HAS_EFFECTS = 4, /* outside the store */
     OSF_MOVE_RETURNS = 8,     /* nothing before it can be withdrawn */
-    OSF_MOVE_IS_GAP = 16      /* it stands for moves that are forgotten */
+    OSF_MOVE_IS_GAP = 16,     /* it stands for moves that are forgotten */
+    OSF_MOVE_IS_TIMED = 32    /* a timer or another job of the instance's own made it */
 };
 
 typedef struct osf_move {
@@ -32,7 +33,7 @@ typedef struct osf_move {
     const char *caller;
     const char *join;  /* that it began by passing, or NULL */
     osf_map *touched;  /* the units that it made, changed or ended: true if a stay of theirs began or ended */
-    osf_map *above;    /* the ancestors of those */
+    osf_map *above;    /* the ancestors of those; for one that runs copies, the copy that has the subject */
     osf_map *arrivals; /* the joins that it reached */
     osf_map *awaited;  /* the activities whose stays or arrivals let a join pass in it */
     osf_map *stays;    /* by activity: the sequence of the newest history row of a stay that it ended */
@@ -92,6 +93,9 @@ osf_status osf_trail_load(osf_context *context, osf_trail *trail);
 osf_status osf_trail_append(osf_context *context, osf_move *move);
 osf_status osf_trail_rewrite(osf_context *context, osf_move *move);
 osf_status osf_trail_drop(osf_context *context, int64_t key);
+
+/* Append a return, or with NULL a bare mark of one. Earlier marks go, since no withdrawal gets past the newest. */
+osf_status osf_trail_append_return(osf_context *context, const osf_trail *trail, osf_move *move);
 
 /* Drop them all, or all but the oldest `kept`. */
 osf_status osf_trail_clear(osf_context *context, size_t kept);

@@ -27,14 +27,12 @@ static void refuse(withdrawal *self, osf_status refusal, const char *reason)
     self->reason = reason;
 }
 
-/* The place of the last deed. What timers, jobs and the application's upkeep do is none. */
+/* The place of the last action, start or return. */
 static uint32_t find_last_deed(const osf_trail *trail)
 {
-    for (uint32_t i = trail->count; i-- > 0;) {
-        const osf_move *move = trail->moves[i];
-        if (!move->after && (move->caller || move->flags & (OSF_MOVE_STARTS | OSF_MOVE_ACTS | OSF_MOVE_RETURNS)))
+    for (uint32_t i = trail->count; i-- > 0;)
+        if (trail->moves[i]->flags & (OSF_MOVE_STARTS | OSF_MOVE_ACTS | OSF_MOVE_RETURNS))
             return i;
-    }
     return trail->count;
 }
 
@@ -51,10 +49,23 @@ static void check_deed(osf_context *context, withdrawal *self)
         refuse(self, OSF_EFORBIDDEN, "somebody else has acted last");
     if (move->flags & OSF_MOVE_STARTS)
         refuse(self, OSF_EACTION, "the making of a request is no action; cancel it instead");
-    if (!(move->flags & OSF_MOVE_ACTS))
-        refuse(self, OSF_EACTION, "a task has been claimed or changed since the last action");
     if (caller && !osf_rules_allow(definition, step, OSF_ALLOW_WITHDRAW))
         refuse(self, OSF_EFORBIDDEN, "the rule \"allow\" does not list \"withdraw\" for that step");
+}
+
+/* What came of the action goes with it, so that must be the instance's own doing. Other branches do not matter. */
+static void check_followers(const osf_context *context, withdrawal *self)
+{
+    const char *caller = context->caller->name;
+
+    for (uint32_t i = 0; i < self->trail.count; i++) {
+        const osf_move *move = self->trail.moves[i];
+        if (!self->chosen[i] || move == self->action || move->after || move->flags & OSF_MOVE_IS_TIMED)
+            continue;
+        if (caller && move->caller && !osf_text_equal(move->caller, caller))
+            refuse(self, OSF_EFORBIDDEN, "somebody else has taken up the work that followed");
+        refuse(self, OSF_EACTION, "the work that followed has been claimed, changed or moved on");
+    }
 }
 
 static bool is_outside_work(const char *kind)
@@ -126,6 +137,7 @@ static osf_status plan(osf_context *context, withdrawal *self)
         return OSF_ENOMEM;
     self->chosen[place] = true;
     osf_undo_spread(&self->trail, self->chosen);
+    check_followers(context, self);
     OSF_TRY(osf_undo_plan(context, &self->trail, self->chosen, &self->undo));
     if (self->undo.hitch)
         refuse(self, OSF_EACTION, self->undo.hitch);

@@ -8,8 +8,11 @@
 
 #include <inttypes.h>
 
-const char *const osf_signer_places[] = {
-    [OSF_SIGNER_BESIDE] = "beside", [OSF_SIGNER_BEFORE] = "before", [OSF_SIGNER_AFTER] = "after", NULL};
+const char *const osf_signer_places[] = {[OSF_SIGNER_BESIDE] = "beside",
+                                         [OSF_SIGNER_BEFORE] = "before",
+                                         [OSF_SIGNER_AFTER] = "after",
+                                         [OSF_SIGNER_REQUIRED] = "required",
+                                         NULL};
 
 /* A seat is stored as a list of these. */
 enum { USER, HOST, PLACE, ADDED_BY, VOTE, VOTER, TURN, TASK, INPUTS, SEAT_MEMBERS };

@@ -43,6 +43,7 @@ typedef struct osf_rules {
     unsigned allowed; /* osf_allowance bits */
     const struct osf_form *form;
     const osf_formula *cc;
+    osf_array covered; /* of text: the variables that an approval is about */
     osf_overdue_rules overdue;
     osf_signing signing;
     const char *approve, *reject; /* the names of those actions */

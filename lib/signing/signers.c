@@ -8,6 +8,7 @@
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 #include "lib/signing/countersign.h"
+#include "lib/tasks/handover.h"
 
 #include <inttypes.h>
 
@@ -84,7 +85,20 @@ static osf_status refuse_unallowed(osf_context *context, const osf_command *comm
                             osf_activity_title(token->at));
 }
 
-/* Among the tasks of a countersign, a request that names none means the caller's own. */
+/* Its id, or 0 unless all the work that waits is copies of one task. */
+static int64_t any_task_of_the_only_step(const osf_context *context)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+    const osf_task_record *first = tasks->count > 0 ? tasks->items[0] : NULL;
+
+    OSF_EACH (const osf_task_record, task, *tasks)
+        if (!task->activity || !osf_text_equal(task->activity, first->activity) ||
+            !osf_text_equal(task->origin ? task->origin : "", first->origin ? first->origin : ""))
+            return 0;
+    return first && tasks->count == osf_work_count(context) ? first->id : 0;
+}
+
+/* Among the tasks of a countersign, a request that names none means the caller's own; for a required signer, any. */
 static osf_status choose_work(osf_context *context, const osf_command *command, osf_work *work)
 {
     osf_command meant = *command;
@@ -97,6 +111,8 @@ static osf_status choose_work(osf_context *context, const osf_command *command, 
             count++;
         }
     }
+    if (command->signal.id == OSF_SIGNER_REQUIRED && (own = any_task_of_the_only_step(context)))
+        count = 1;
     if (count == 1 && !command->item && !command->signal.at)
         meant.item = own;
     return osf_work_choose(context, &meant, could_approve, work);
@@ -175,30 +191,82 @@ static osf_status take_name(osf_context *context, const osf_command *command, co
     return osf_context_check_name(context, "the name of a signer", *name);
 }
 
+/* As with a transfer, the application may choose anybody. */
+static osf_status check_newcomer(osf_context *context, osf_work work, const osf_ballot_seat *added)
+{
+    if (context->caller->name && added->place == OSF_SIGNER_REQUIRED)
+        return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can add a required signer");
+    if (context->caller->name && osf_is_barred_applicant(context, token_of(context, work)->at, added->user))
+        return osf_context_fail(context, OSF_EFORBIDDEN, "%s is the applicant, and so cannot sign", added->user);
+    return osf_access_check_user(context, added->user);
+}
+
+static osf_status refuse_twice(osf_context *context, const osf_token *token, const char *user)
+{
+    return osf_context_fail(context, OSF_EACTION, "%s is already a signer of \"%s\"", user,
+                            osf_activity_title(token->at));
+}
+
+/* The language has a countersign of its own, of which `work` is one copy. */
+static osf_status add_copy(osf_context *context, const osf_command *command, osf_work work, osf_token *whole,
+                           const osf_ballot_seat *added)
+{
+    bool has_this_copy = work.task->assignee && osf_text_equal(work.task->assignee, added->user);
+
+    if (has_this_copy || osf_signs_beside(context, work.task, added->user))
+        return refuse_twice(context, whole, added->user);
+    OSF_TRY(record(context, command, whole, added, NULL));
+    return context->process->definition->language->add_signer(context, whole, added->user);
+}
+
+/* A share or a majority is worked out anew, but the number needed never falls. */
+static void raise_quorum(osf_ballot *ballot)
+{
+    const osf_rules *rules = ballot->token->at->rules;
+    int64_t parties = ballot->parties + 1;
+    int64_t needed = ballot->is_declared && rules ? osf_quorum_of(&rules->signing, parties) : parties;
+
+    if (needed > ballot->needed)
+        ballot->needed = needed < parties ? needed : parties;
+}
+
+static osf_status add_seat(osf_context *context, const osf_command *command, osf_work work, osf_ballot_seat added)
+{
+    osf_ballot_seat *host = NULL;
+    osf_ballot ballot;
+
+    OSF_TRY(osf_task_is_seat(work.task) ? osf_ballot_of(context, work.task, &ballot, &host)
+                                        : make_ballot(context, work, &ballot));
+    if (osf_ballot_find(&ballot, added.user))
+        return refuse_twice(context, ballot.token, added.user);
+    if (added.place == OSF_SIGNER_REQUIRED) {
+        osf_ballot_count(&ballot);
+        raise_quorum(&ballot);
+        added = (osf_ballot_seat){.user = added.user, .host = OSF_SEAT_REQUIRED};
+        host = NULL;
+    } else {
+        host = host ? host : osf_ballot_seat_at(&ballot, 0);
+        added.host = index_of(&ballot, host);
+    }
+    OSF_TRY(osf_ballot_add_seat(context, &ballot, &added));
+    OSF_TRY(record(context, command, ballot.token, &added, host));
+    osf_ballot_count(&ballot);
+    return osf_ballot_save(context, &ballot, work.task, NULL);
+}
+
 static osf_status add_signer(osf_context *context, const osf_command *command)
 {
     osf_ballot_seat added = {.place = command->signal.id, .added_by = context->caller->name};
-    osf_ballot_seat *host = NULL;
-    osf_ballot ballot;
     osf_work work;
 
     OSF_TRY(take_name(context, command, &added.user));
     OSF_TRY(require_active(context));
     OSF_TRY(choose_work(context, command, &work));
     OSF_TRY(check_can_add(context, command, work));
-    OSF_TRY(osf_task_is_seat(work.task) ? osf_ballot_of(context, work.task, &ballot, &host)
-                                        : make_ballot(context, work, &ballot));
-    if (osf_ballot_find(&ballot, added.user))
-        return osf_context_fail(context, OSF_EACTION, "%s is already a signer of \"%s\"", added.user,
-                                osf_activity_title(ballot.token->at));
-    if (context->caller->name && osf_is_barred_applicant(context, ballot.token->at, added.user))
-        return osf_context_fail(context, OSF_EFORBIDDEN, "%s is the applicant, and so cannot sign", added.user);
-    OSF_TRY(osf_access_check_user(context, added.user));
-    added.host = host ? index_of(&ballot, host) : 0;
-    OSF_TRY(osf_ballot_add_seat(context, &ballot, &added));
-    OSF_TRY(record(context, command, ballot.token, &added, osf_ballot_seat_at(&ballot, added.host)));
-    osf_ballot_count(&ballot);
-    return osf_ballot_save(context, &ballot, work.task, NULL);
+    OSF_TRY(check_newcomer(context, work, &added));
+
+    osf_token *whole = added.place == OSF_SIGNER_REQUIRED ? osf_loop_of(context, work.task) : NULL;
+    return whole ? add_copy(context, command, work, whole, &added) : add_seat(context, command, work, added);
 }
 
 osf_status osf_workflow_add_signer(osf_workflow *workflow, osf_task_ref task, const char *signer,
@@ -206,7 +274,7 @@ osf_status osf_workflow_add_signer(osf_workflow *workflow, osf_task_ref task, co
 {
     osf_command command = osf_task_command("add-signer", add_signer, task, inputs);
 
-    if ((unsigned)place > OSF_SIGNER_AFTER)
+    if ((unsigned)place > OSF_SIGNER_REQUIRED)
         return osf_fail(err, OSF_EARGUMENT, "%d is no place for a signer", (int)place);
     command.signal.name = signer ? signer : "";
     command.signal.id = (int)place;

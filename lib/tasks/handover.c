@@ -25,6 +25,7 @@ static bool holds(const osf_task_record *task, const char *user)
     return is_same(task->assignee, user) || is_same(task->delegator, user);
 }
 
+/* A task that is open again was withdrawn. */
 static bool has_completed(osf_context *context, const osf_token *whole, const char *user)
 {
     osf_array rows = {0};
@@ -32,29 +33,38 @@ static bool has_completed(osf_context *context, const osf_token *whole, const ch
     osf_history_read(context, (osf_history_range){.kinds = OSF_KIND_BIT(OSF_HISTORY_TASK)}, &rows);
     OSF_EACH (const osf_history_row, row, rows)
         if (row->token > whole->id && row->started >= whole->started && is_same(row->activity, whole->activity) &&
-            row->caller && (is_same(row->caller, user) || is_same(row->owner, user)))
+            is_same(row->status, "completed") && (is_same(row->caller, user) || is_same(row->owner, user)) &&
+            !osf_array_find_id(&context->process->instance.tasks, row->token, NULL))
             return true;
     return false;
+}
+
+osf_token *osf_loop_of(const osf_context *context, const osf_task_record *task)
+{
+    const osf_token *own = osf_token_find(context, task->token);
+    osf_token *whole =
+        own && context->process->definition->language->loop_awaits ? osf_token_parent(context, own) : NULL;
+
+    return whole && whole->at == own->at ? whole : NULL;
 }
 
 /* The tasks of a multi-instance activity are a countersign too: done, open or still to come. */
 static bool signs_in_loop(osf_context *context, const osf_task_record *task, const char *user)
 {
     const osf_language *language = context->process->definition->language;
-    const osf_token *own = osf_token_find(context, task->token);
-    osf_token *whole = own && language->loop_awaits ? osf_token_parent(context, own) : NULL;
+    osf_token *whole = osf_loop_of(context, task);
 
-    if (!whole || whole->at != own->at)
+    if (!whole)
         return false;
     OSF_EACH (const osf_task_record, other, context->process->instance.tasks) {
         const osf_token *token = osf_token_find(context, other->token);
-        if (token && token != own && token->parent == whole->id && holds(other, user))
+        if (token && token->id != task->token && token->parent == whole->id && holds(other, user))
             return true;
     }
     return has_completed(context, whole, user) || language->loop_awaits(context, whole, user);
 }
 
-static bool signs_beside(osf_context *context, const osf_task_record *task, const char *user)
+static bool signs_in_ballot(osf_context *context, const osf_task_record *task, const char *user)
 {
     OSF_EACH (const osf_task_record, other, context->process->instance.tasks)
         if (other->id != task->id && other->token == task->token && holds(other, user))
@@ -69,12 +79,18 @@ static bool signs_beside(osf_context *context, const osf_task_record *task, cons
     return theirs && theirs != own;
 }
 
+bool osf_signs_beside(osf_context *context, const osf_task_record *task, const char *user)
+{
+    return signs_in_ballot(context, task, user) || signs_in_loop(context, task, user);
+}
+
 const char *osf_bar_to_taking(osf_context *context, const osf_task_record *task, const char *user)
 {
     if (is_same(osf_applicant_of(context), user))
         return "is the applicant";
-    return signs_beside(context, task, user) || signs_in_loop(context, task, user) ? "is another signer of this step"
-                                                                                   : NULL;
+    if (!task->token)
+        return "is not the applicant, who alone can amend the request";
+    return osf_signs_beside(context, task, user) ? "is another signer of this step" : NULL;
 }
 
 /* A group can own a step, and then any of its members can claim that. */

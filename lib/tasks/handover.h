@@ -17,4 +17,10 @@ osf_status osf_may_delegate(osf_context *context, osf_work work);
 osf_status osf_may_resolve(osf_context *context, osf_work work);
 osf_status osf_may_take_back(osf_context *context, osf_work work);
 
+/* Whether `user` is another signer of the countersign that `task` belongs to: done, open or still to come. */
+bool osf_signs_beside(osf_context *context, const osf_task_record *task, const char *user);
+
+/* The token that waits for all the copies of a multi-instance task; NULL if `task` is no such copy. */
+osf_token *osf_loop_of(const osf_context *context, const osf_task_record *task);
+
 #endif

@@ -126,6 +126,32 @@ static osf_overdue_rules rules_at(const osf_activity *activity)
     return activity && activity->rules ? activity->rules->overdue : (osf_overdue_rules){0};
 }
 
+/* Returns whether it was running. */
+static bool stop_timer(osf_context *context, osf_work work, const char *name)
+{
+    const osf_array *jobs = &context->process->instance.jobs;
+    uint32_t count = jobs->count;
+
+    osf_jobs_cancel(context, (osf_job_filter){.token = work.step ? work.step->id : 0,
+                                              .task = work.step ? 0 : work.task->id,
+                                              .name = name,
+                                              .flags = OSF_JOB_OVERDUE});
+    return jobs->count < count;
+}
+
+/* Whoever has the work must not be able to put off its escalation. */
+osf_status osf_overdue_move(osf_context *context, osf_work work)
+{
+    osf_overdue_rules rules = rules_at(osf_work_activity(context, work));
+    bool moves_escalation = !context->caller->name || context->caller->is_administrator;
+
+    rules.due = NULL;
+    stop_timer(context, work, REMIND_JOB);
+    if (!moves_escalation || !stop_timer(context, work, ESCALATE_JOB) || (!work.task->due && !rules.escalate_after))
+        rules.escalate_to = NULL;
+    return osf_overdue_is_stated(&rules) ? osf_overdue_start(context, work, &rules) : OSF_OK;
+}
+
 osf_status osf_overdue_follow(osf_context *context, int64_t id, const osf_activity *was_at)
 {
     osf_work work;
@@ -136,13 +162,10 @@ osf_status osf_overdue_follow(osf_context *context, int64_t id, const osf_activi
 
     const osf_overdue_rules old = rules_at(was_at);
     osf_overdue_rules added = rules_at(osf_work_activity(context, work));
-    osf_job_filter timers = {.token = work.step ? id : 0, .task = work.step ? 0 : id, .flags = OSF_JOB_OVERDUE};
-    timers.name = REMIND_JOB;
     if (!added.remind_every)
-        osf_jobs_cancel(context, timers);
-    timers.name = ESCALATE_JOB;
+        stop_timer(context, work, REMIND_JOB);
     if (!added.escalate_to)
-        osf_jobs_cancel(context, timers);
+        stop_timer(context, work, ESCALATE_JOB);
     added.due = work.task->due ? NULL : added.due;
     added.remind_every = old.remind_every ? NULL : added.remind_every;
     added.escalate_to = old.escalate_to ? NULL : added.escalate_to;

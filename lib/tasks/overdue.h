@@ -21,6 +21,9 @@ static inline bool osf_overdue_is_stated(const osf_overdue_rules *rules)
 /* Give new work its due date and its timers. */
 osf_status osf_overdue_start(osf_context *context, osf_work work, const osf_overdue_rules *rules);
 
+/* Its due date has been changed: have the timers follow. */
+osf_status osf_overdue_move(osf_context *context, osf_work work);
+
 /* The task or step `id`, if it is work, has been migrated from `was_at`: stop and start timers by its new rules. */
 osf_status osf_overdue_follow(osf_context *context, int64_t id, const osf_activity *was_at);
 

@@ -7,6 +7,7 @@
 #include "lib/kernel/history.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
+#include "lib/tasks/overdue.h"
 
 #include <inttypes.h>
 
@@ -187,6 +188,8 @@ static osf_status update(osf_context *context, const osf_command *command)
         work.task->due = due->type == OSF_TIME ? due->as.time : 0;
     if (work.step)
         work.step->due = work.task->due;
+    if (due)
+        OSF_TRY(osf_overdue_move(context, work));
     work.task->priority = osf_value_int(osf_map_get(wanted, "priority"), work.task->priority);
     OSF_TRY(set_candidates(context, &work.task->users, osf_map_get(wanted, "candidate-users")));
     OSF_TRY(set_candidates(context, &work.task->groups, osf_map_get(wanted, "candidate-groups")));

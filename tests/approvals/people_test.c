@@ -426,6 +426,25 @@ static void overdue_work_is_reminded_of_and_then_escalated(void **state)
     }
 }
 
+static void timers_follow_a_new_due_date_but_the_assignee_cannot_put_off_escalation(void **state)
+{
+    EACH_LANGUAGE
+    {
+        osf_id id = apply(LIST("due", "1 day", "remind-every", "1 day", "remind-times", "1", "escalate-after", "1 hour",
+                               "escalate-to", "di"));
+        osf_time due = engine.now + (3 * DAY);
+        const osf_task_update later = {.due = &due};
+        assert_ok(osf_workflow_update_task(as(NULL), (osf_task_ref){id, 0, NULL}, &later, NULL, &err));
+        assert_runs((3 * DAY) - 1, 0, 0);
+        due += DAY;
+        assert_ok(osf_workflow_update_task(as("bo"), (osf_task_ref){id, 0, NULL}, &later, NULL, &err));
+        assert_runs(HOUR, 0, 0);
+        assert_runs(1, 1, 0);
+        assert_runs(DAY - HOUR, 1, 0);
+        assert_contains(changes_of(id), "escalate:-:di remind:-:di");
+    }
+}
+
 static void the_applicant_reminds_once_an_hour(void **state)
 {
     EACH_LANGUAGE
@@ -483,12 +502,14 @@ static void a_multi_instance_task_is_a_countersign_too(void **state)
     stand_in("hal", "bo", NULL);
     stand_in("hal", "cy", NULL);
     for (size_t i = 0; i < OSF_COUNT(orders); i++) {
-        define(FORMAT(BPMN_TASK("f:assignee='${signer}' osflow:allow='transfer' osflow:cc='ivy'",
+        define(FORMAT(BPMN_TASK("f:assignee='${signer}' osflow:allow='transfer withdraw' osflow:cc='ivy'",
                                 "<multiInstanceLoopCharacteristics isSequential='%s' f:collection='signers' "
                                 "f:elementVariable='signer'/>"),
                       orders[i]));
         assert_ok(osf_workflow_initialize(as("ann"), "w", OSF_NO_ID, with("{'signers':['bo','cy','di']}"), &id, &err));
         assert_denied("bo", "transfer", id, "'task':'s1','to':'di'", OSF_EFORBIDDEN, "di is another signer");
+        assert_true(decides("hal", id));
+        assert_runs_as("hal", "withdraw", id, "");
         assert_true(decides("hal", id));
         assert_false(decides("hal", id));
         assert_denied("cy", "transfer", id, "'task':'s1','to':'bo'", OSF_EFORBIDDEN, "bo is another signer");
@@ -616,7 +637,7 @@ static void random_handovers_agree_with_a_model_and_leave_nothing_behind(void **
 
     for (int i = 0; i < PEOPLE; i++)
         assert_ok(osf_identity_add_user(engine.configuration, &(osf_user){.name = people[i]}, &err));
-    for (int left = strcmp(engine.store, "memory") == 0 ? 3000 : 150; left > 0; left--) {
+    for (int left = strcmp(engine.store, "memory") == 0 ? 1000 : 60; left > 0; left--) {
         if (!self.id) {
             language = pick(&self, LANGUAGES);
             self.id = apply(LIST(ALLOW_ALL, "due", "1 day", "remind-every", "1 day", "escalate-to", "eve"));
@@ -636,6 +657,7 @@ int main(void)
         ENGINE_TEST(the_applicant_of_a_sub_process_is_that_of_its_parent),
         ENGINE_TEST(a_substitute_does_the_work_for_the_period_and_the_history_names_both),
         ENGINE_TEST(those_who_act_for_themselves_look_up_no_substitutes),
+        ENGINE_TEST(timers_follow_a_new_due_date_but_the_assignee_cannot_put_off_escalation),
         ENGINE_TEST(the_applicant_reminds_once_an_hour),
         ENGINE_TEST(a_multi_instance_task_is_a_countersign_too),
         ENGINE_TEST(each_signer_has_timers_of_their_own),

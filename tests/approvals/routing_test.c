@@ -40,6 +40,22 @@ static const char inclusive[] = BPMN("<parallelGateway id='a'/>" FLOW("a", "b") 
     USER_TASK("b", "bo", "", "x") USER_TASK("c", "cy", "", "j") "<exclusiveGateway id='x'/>"
     "<sequenceFlow id='away' sourceRef='x' targetRef='d'><conditionExpression>${away}</conditionExpression></sequenceFlow>"
     FLOW("x", "j") USER_TASK("d", "di", "", "end") "<inclusiveGateway id='j'/>" FLOW("j", "e") USER_TASK("e", "ed", "", "end"));
+
+/* Each of the people does "first" and then "own" in a copy of the sub-process. */
+#define EACH(sequential) BPMN("<subProcess id='a'><multiInstanceLoopCharacteristics isSequential='" sequential \
+    "' f:collection='people' f:elementVariable='who'/><startEvent id='in'/>" FLOW("in", "first") \
+    USER_TASK("first", "${who}", "", "own") USER_TASK("own", "${who}", "", "out") "<endEvent id='out'/></subProcess>" \
+    FLOW("a", "b") USER_TASK("b", "di", "", "end"))
+
+static const char side_by_side[] = BPMN("<parallelGateway id='a'/>" FLOW("a", "b") FLOW("a", "c")
+    USER_TASK("b", "bo", "", "d") "<userTask id='c' name='c' f:candidateUsers='cy'/>" FLOW("c", "end")
+    USER_TASK("d", "di", "", "end"));
+
+#define MAIL(to) CLASS(function, "SendEmail", ARG("to", to "@example.org") ARG("subject", "s") ARG("message", "m"))
+static const char mailing[] = WORKFLOW(META INITIAL(ACTION(1, "", TO_OWNER(1, "bo"))) STEPS(
+    STEP(1, ACTION(11, PRE(MAIL("ann")), TO_OWNER(2, "cy")))
+    STEP_WITH(2, PRE(MAIL("cy")), ACTION(12, "", TO_OWNER(3, "di")))
+    STEP(3, FINISH(13, "", TO(3)))));
 /* clang-format on */
 
 static osf_id apply(const char *source, const char *inputs)
@@ -375,6 +391,130 @@ static void an_action_is_withdrawn_with_all_that_it_started(void **state)
     assert_fails(osf_workflow_withdraw(as("bo"), id, NULL, &err), OSF_ESTATE, "killed");
 }
 
+static void a_return_into_a_multi_instance_sub_process_reopens_every_copy(void **state)
+{
+    static const char *const sources[] = {EACH("false"), EACH("true")};
+    static const char *const reopened[] = {"own:bo own:cy", "own:bo"};
+
+    for (size_t is_sequential = 0; is_sequential < 2; is_sequential++) {
+        osf_id id = apply(sources[is_sequential], "{'people':['bo','cy']}");
+        completes("bo", id, "first", "{}");
+        completes("bo", id, "own", "{}");
+        completes("cy", id, "first", "{}");
+        returns("cy", task(id, "own"), "first", OSF_THROUGH_AGAIN);
+        assert_string_equal(tasks_of(id), "first:cy");
+        completes("cy", id, "first", "{}");
+        completes("cy", id, "own", "{}");
+        returns("di", task(id, NULL), "own", OSF_THROUGH_AGAIN);
+        assert_string_equal(tasks_of(id), reopened[is_sequential]);
+        completes("bo", id, "own", "{}");
+        if (is_sequential)
+            completes("cy", id, "first", "{}");
+        completes("cy", id, "own", "{}");
+        assert_string_equal(tasks_of(id), "b:di");
+    }
+}
+
+static void only_what_followed_from_an_action_keeps_it_from_being_withdrawn(void **state)
+{
+    osf_id id = apply(side_by_side, "{}");
+
+    completes("bo", id, "b", "{}");
+    assert_ok(osf_workflow_claim_task(as("cy"), task(id, "c"), NULL, &err));
+    assert_ok(osf_workflow_remind(as("ann"), id, NULL, &err));
+    assert_ok(osf_workflow_cc(as(NULL), id, (osf_names){1, (const char *const[]){"hal"}}, NULL, &err));
+    assert_ok(osf_workflow_mark_read(as("hal"), id, NULL, &err));
+    assert_contains(ask("di", "comment", osf_arena_format(test_arena(), "{'id':%d,'text':'hm'}", (int)id)),
+                    "'ok':true");
+    assert_ok(osf_workflow_withdraw(as("bo"), id, NULL, &err));
+    assert_string_equal(tasks_of(id), "b:bo c:cy");
+
+    /* Withdrawing and approving again would shed this signer. */
+    completes("bo", id, "b", "{}");
+    assert_ok(osf_workflow_add_signer(as(NULL), task(id, "d"), "ed", OSF_SIGNER_REQUIRED, NULL, &err));
+    assert_fails(osf_workflow_withdraw(as("bo"), id, NULL, &err), OSF_EACTION, "claimed, changed or moved on");
+}
+
+static void an_approval_does_not_stand_once_what_it_covers_has_changed(void **state)
+{
+    osf_id id = apply(PROCESS(ALL_ALLOWED, "<task name='a' assignee='bo' osflow:covers='amount, payee'>"
+                                           "<transition name='ok' to='b'/></task>" TASK("b", "cy", "end")),
+                      "{'amount':420}");
+
+    does("bo", id, "ok", "{}");
+    returns("cy", task(id, NULL), NULL, OSF_STRAIGHT_BACK);
+    assert_ok(osf_workflow_resubmit(as("ann"), id, with("{'note':'the receipt'}"), &err));
+    assert_string_equal(tasks_of(id), "b:cy");
+    returns("cy", task(id, NULL), NULL, OSF_STRAIGHT_BACK);
+    assert_ok(osf_workflow_resubmit(as("ann"), id, with("{'amount':42000}"), &err));
+    assert_string_equal(tasks_of(id), "a:bo");
+}
+
+static void hear(const osf_event *event, void *heard)
+{
+    if (event->step || event->task)
+        osf_buffer_format(heard, "%s:%s ", event->name, event->step ? event->step->name : event->task->name);
+}
+
+static void nobody_hears_of_a_step_that_is_skipped_on_the_way_straight_back(void **state)
+{
+    static osf_buffer heard;
+
+    heard = (osf_buffer){.arena = test_arena()};
+    assert_ok(osf_configuration_add_listener(engine.configuration, hear, &heard, &err));
+
+    osf_id id = start(mailing);
+    assert_does("bo", id, 11);
+    assert_does("cy", id, 12);
+    assert_int_equal(snapshot_of(id)->jobs.count, 2);
+    returns("di", task(id, NULL), "s1", OSF_STRAIGHT_BACK);
+    heard = (osf_buffer){.arena = test_arena()};
+    assert_does("bo", id, 11);
+    assert_string_equal(osf_buffer_finish(&heard), "left:s1 entered:s3 ");
+    assert_int_equal(snapshot_of(id)->jobs.count, 3); /* to ann again, but not to cy */
+
+    id = leave_at_its_last_step();
+    returns("ed", task(id, NULL), "a", OSF_STRAIGHT_BACK);
+    heard = (osf_buffer){.arena = test_arena()};
+    does("bo", id, "ok", "{}");
+    assert_null(strstr(osf_buffer_finish(&heard), ":b "));
+    assert_contains(heard.data, "task-created:c");
+}
+
+static void an_applicant_who_left_an_approvers_step_does_not_get_it_by_a_return(void **state)
+{
+    osf_id id = start(WORKFLOW(META INITIAL(ACTION(1, "", TO_OWNER(1, "bo"))) STEPS(
+        STEP(1, ACTION(11, "", TO(2))) STEP(2, ACTION(12, "", TO_OWNER(3, "cy"))) STEP(3, FINISH(13, "", TO(3))))));
+
+    assert_does("bo", id, 11);
+    assert_does("ann", id, 12);
+    returns("cy", task(id, NULL), "s2", OSF_THROUGH_AGAIN);
+    assert_string_equal(steps_of(id), "2:Open:-");
+}
+
+static void a_substitute_returns_but_the_amendment_stays_the_applicants(void **state)
+{
+    osf_id id = apply(PROCESS("osflow:allow='return transfer'", TWO_TASKS), "{}");
+
+    assert_ok(osf_workflow_set_substitute(
+        as(NULL), &(osf_substitute){.user = "bo", .substitute = "hal", .until = engine.now + 1}, NULL, &err));
+    returns("hal", task(id, NULL), NULL, OSF_THROUGH_AGAIN);
+    assert_string_equal(tasks_of(id), "Amend:ann");
+    assert_fails(osf_workflow_transfer_task(as("ann"), task(id, NULL), "cy", NULL, &err), OSF_EFORBIDDEN, "amend");
+}
+
+/* Each would otherwise leave a move behind, until the oldest were forgotten. */
+static void any_number_of_returns_leaves_the_earlier_steps_as_targets(void **state)
+{
+    osf_id id = leave_at_its_last_step();
+
+    for (int i = 0; i < 510; i++) {
+        returns("ed", task(id, NULL), "b", i % 2 ? OSF_STRAIGHT_BACK : OSF_THROUGH_AGAIN);
+        assert_ok(osf_workflow_do_named_action(as("cy"), id, "ok", NULL, &err));
+    }
+    assert_string_equal(targets_of("ed", task(id, NULL)), "b:cy a:bo -!:ann");
+}
+
 static osf_status pay(osf_context *context, const osf_map *args, void *data)
 {
     return OSF_OK;
@@ -439,6 +579,13 @@ int main(void)
         ENGINE_TEST(a_multi_instance_step_starts_afresh),
         ENGINE_TEST(an_inclusive_join_waits_again_for_a_branch_that_is_reopened),
         ENGINE_TEST(a_migrated_request_can_still_go_back_to_its_applicant),
+        ENGINE_TEST(a_return_into_a_multi_instance_sub_process_reopens_every_copy),
+        ENGINE_TEST(only_what_followed_from_an_action_keeps_it_from_being_withdrawn),
+        ENGINE_TEST(an_approval_does_not_stand_once_what_it_covers_has_changed),
+        ENGINE_TEST(nobody_hears_of_a_step_that_is_skipped_on_the_way_straight_back),
+        ENGINE_TEST(an_applicant_who_left_an_approvers_step_does_not_get_it_by_a_return),
+        ENGINE_TEST(a_substitute_returns_but_the_amendment_stays_the_applicants),
+        ENGINE_TEST(any_number_of_returns_leaves_the_earlier_steps_as_targets),
         ENGINE_TEST(a_long_trail_is_cut_but_keeps_the_applicant),
     };
 

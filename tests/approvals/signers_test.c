@@ -357,6 +357,43 @@ static void a_sequence_of_copies_goes_on_past_those_removed(void **state)
     assert_at(id, "done");
 }
 
+static void the_application_adds_a_signer_who_counts(void **state)
+{
+    for (signing_language language = 0; language < LANGUAGE_COUNT; language++) {
+        osf_id id = signing_start(language, LISTED ";quorum=majority;" CHANGEABLE, ABC);
+
+        assert_fails(add(id, "a", "d", OSF_SIGNER_REQUIRED, &err), OSF_EFORBIDDEN, "only the application");
+        assert_fails(add(id, "a", "ann", OSF_SIGNER_BESIDE, &err), OSF_EFORBIDDEN, "is the applicant");
+        assert_ok(osf_workflow_add_signer(as(NULL), (osf_task_ref){id, 0, NULL}, "d", OSF_SIGNER_REQUIRED, NULL, &err));
+        assert_votes(id, "a", true);
+        assert_votes(id, "d", true);
+        assert_waits_for(id, "b c");
+        assert_votes(id, "b", true);
+        assert_at(id, "granted");
+
+        id = signing_start(language, "", "[]");
+        assert_ok(add(id, NULL, "d", OSF_SIGNER_REQUIRED, &err));
+        assert_votes(id, "bo", true);
+        assert_waits_for(id, "d");
+    }
+    for (int is_sequential = 0; is_sequential < 2; is_sequential++) {
+        osf_id id = start_copies(is_sequential, "!ok");
+
+        assert_ok(answer(id, "a", "{'ok':true}", &err));
+        assert_fails(add(id, NULL, "a", OSF_SIGNER_REQUIRED, &err), OSF_EACTION, "already a signer");
+        assert_ok(add(id, NULL, "x", OSF_SIGNER_REQUIRED, &err));
+        assert_ok(add(id, NULL, "y", OSF_SIGNER_REQUIRED, &err));
+        assert_ok(drop(id, NULL, "c", &err));
+        assert_ok(drop(id, NULL, "x", &err));
+        assert_int_equal(count_at_task(id, "nrOfInstances"), 4);
+        assert_ok(answer(id, "b", "{'ok':true}", &err));
+        assert_ok(answer(id, "d", "{'ok':true}", &err));
+        assert_waits_for(id, "y");
+        assert_ok(answer(id, "y", "{'ok':true}", &err));
+        assert_at(id, "done");
+    }
+}
+
 static void a_substitute_votes_once(void **state)
 {
     for (signing_language language = 0; language < LANGUAGE_COUNT; language++) {
@@ -408,6 +445,7 @@ int main(void)
         ENGINE_TEST(who_has_just_approved_is_not_asked_again),
         ENGINE_TEST(skipping_stops_at_a_step_that_it_has_passed),
         ENGINE_TEST(friends_do_not_count_as_copies_of_a_multi_instance_task),
+        ENGINE_TEST(the_application_adds_a_signer_who_counts),
         ENGINE_TEST(a_substitute_votes_once),
         ENGINE_TEST(rules_that_cannot_work_are_faults),
     };

@@ -289,6 +289,11 @@ static void users_and_deployments_fail_cleanly(void **state)
     sweep("directory", false);
 }
 
+static void approvals_and_migration_fail_cleanly(void **state)
+{
+    sweep("approvals", false);
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +301,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(jpdl3_fails_cleanly),
         cmocka_unit_test(jpdl4_fails_cleanly),
         cmocka_unit_test(users_and_deployments_fail_cleanly),
+        cmocka_unit_test(approvals_and_migration_fail_cleanly),
     };
 
     osf_arenas_are_exact = true;

@@ -40,7 +40,7 @@ static const osf_map *mapping(const char *json)
 
 static osf_status migrate(osf_id id, int64_t version, const char *steps, osf_error **err)
 {
-    return osf_workflow_migrate(as(NULL), id, &(osf_migration){version, mapping(steps), false}, NULL, err);
+    return osf_workflow_migrate(as(NULL), id, &(osf_migration){version, mapping(steps), false, NULL}, NULL, err);
 }
 
 #define assert_moves(id, source, steps) \
@@ -444,6 +444,30 @@ static void a_wrong_rule_is_a_fault_at_its_line(void **state)
     define(WORKFLOW(META("Allow", " Return,\r\nCC ") BEGIN STEPS(STEP_WITH(1, META("allow", "none"), ""))));
 }
 
+static void an_undeployed_version_takes_no_instances_and_the_actor_is_on_record(void **state)
+{
+    assert_ok(osf_configuration_add_factory(engine.configuration, "database", NULL, &err));
+    for (int version = 1; version <= 3; version++) {
+        const char *source = osf_arena_format(test_arena(), JPDL4(STATE("a", "end") STATE("v%d", "end")), version);
+        osf_deployment *deployment;
+        assert_ok(osf_deployment_add(engine.configuration, "w", NULL, source, strlen(source), &deployment, &err));
+        osf_free(deployment);
+    }
+
+    osf_id id = start(NULL);
+    assert_ok(osf_deployment_remove(engine.configuration, "w", 2, &err));
+    assert_fails(migrate(id, 2, "{}", &err), OSF_ENOTFOUND, "version 2 of the workflow \"w\" is not deployed");
+    assert_contains(call("{'op':'migrate-all','workflow':'w','version':2}"), "is not deployed");
+    assert_contains(call("{'op':'migrate-all','workflow':'w','version':1,'actor':'hal','comment':'back'}"),
+                    "'moved':1");
+
+    osf_timeline *timeline;
+    assert_ok(osf_workflow_timeline(as(NULL), id, 0, 1, &timeline, &err));
+    kept(timeline);
+    assert_string_equal(timeline->items[0]->caller, "hal");
+    assert_string_equal(timeline->items[0]->comment, "back");
+}
+
 int main(void)
 {
     const struct CMUnitTest on_one_store[] = {
@@ -451,6 +475,7 @@ int main(void)
         ENGINE_TEST(a_dry_run_calls_no_handler_with_effects),
         ENGINE_TEST(reminders_and_escalations_follow_the_new_rules),
         ENGINE_TEST(an_administrator_may_and_the_history_names_them),
+        ENGINE_TEST(an_undeployed_version_takes_no_instances_and_the_actor_is_on_record),
         ENGINE_TEST(a_long_report_comes_in_parts),
         ENGINE_TEST(a_join_must_still_find_the_branch_that_has_finished),
         ENGINE_TEST(what_would_hang_in_a_fork_is_refused),

@@ -58,11 +58,17 @@ OSF_API osf_status osf_workflow_cancel(osf_workflow *workflow, osf_id id, const 
 /** The most signers of one step, those removed included. */
 #define OSF_SIGNERS_MAX 1000
 
-typedef enum osf_signer_place { OSF_SIGNER_BESIDE, OSF_SIGNER_BEFORE, OSF_SIGNER_AFTER } osf_signer_place;
+typedef enum osf_signer_place {
+    OSF_SIGNER_BESIDE,
+    OSF_SIGNER_BEFORE,
+    OSF_SIGNER_AFTER,
+    OSF_SIGNER_REQUIRED
+} osf_signer_place;
 
 /**
  * Have `signer` approve the caller's task too. The caller's approval then counts only with theirs, and their rejection
- * counts as the caller's. The application does this for the task's assignee.
+ * counts as the caller's. The application does this for the task's assignee. It alone can add OSF_SIGNER_REQUIRED: one
+ * with a vote of their own, who counts towards the quorum and comes last in a sequence.
  *
  * @return OSF_EFORBIDDEN unless the definition allows it; OSF_EACTION if `signer` is one already.
  */
@@ -202,6 +208,7 @@ typedef struct osf_migration {
     int64_t version;      /**< 0 for the newest */
     const osf_map *steps; /**< from the key or name of an old step to that of a new one, as text; or NULL */
     bool dry_run;         /**< change nothing, and only tell what would happen */
+    const char *actor;    /**< for the history, if there is no caller: whom the application does it for; or NULL */
 } osf_migration;
 
 /**
