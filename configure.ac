@@ -72,5 +72,5 @@ AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_CONFIG_FILES([Makefile lib/osflow.pc])
 AC_OUTPUT
 
-AC_MSG_NOTICE([osflow $PACKAGE_VERSION will be installed in $prefix, with:$summary
-$(printf '  %-44s %s' 'the tests' "$have_cmocka")])
+summary="$summary$(printf '\n  %-44s %s' 'the tests' "$have_cmocka")"
+AC_MSG_NOTICE([osflow $PACKAGE_VERSION will be installed in $prefix, with:$summary])

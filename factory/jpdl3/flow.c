@@ -220,8 +220,10 @@ osf_status jp3_end_process(osf_context *context, const char *outcome)
 
     if (!root || jp3_is_done(root))
         return OSF_OK;
-    OSF_EACH (osf_token, token, context->process->instance.tokens)
+    OSF_EACH (osf_token, token, context->process->instance.tokens) {
         jp3_retire(token);
+        OSF_TRY(osf_process_abandon(context, token, OSF_COMPLETED));
+    }
     OSF_TRY(jp3_fire(context, root, &jp3_process_of(context)->element, JP3_PROCESS_END, NULL));
     return osf_continue(context, complete, root, outcome);
 }
@@ -233,7 +235,7 @@ static osf_status cut_short(osf_context *context, osf_token *ancestor)
         if (!osf_token_is_within(context, token, ancestor))
             continue;
         jp3_retire(token);
-        OSF_TRY(osf_process_abandon(context, token));
+        OSF_TRY(osf_process_abandon(context, token, OSF_COMPLETED));
     }
     return OSF_OK;
 }

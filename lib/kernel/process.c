@@ -129,23 +129,30 @@ osf_status osf_process_stop(osf_context *context, osf_state state)
     return osf_process_end(context, state, NULL);
 }
 
-static osf_status kill_child(osf_context *context, osf_token *unused, const void *id)
+typedef struct child_ending {
+    osf_id id;
+    osf_state state;
+} child_ending;
+
+static osf_status stop_child(osf_context *context, osf_token *unused, const void *data)
 {
-    OSF_TRY(osf_process_open(context, *(const osf_id *)id));
-    return osf_state_is_final(osf_context_entry(context)->state) ? OSF_OK : osf_process_stop(context, OSF_KILLED);
+    const child_ending *ending = data;
+
+    OSF_TRY(osf_process_open(context, ending->id));
+    return osf_state_is_final(osf_context_entry(context)->state) ? OSF_OK : osf_process_stop(context, ending->state);
 }
 
-osf_status osf_process_abandon(osf_context *context, osf_token *token)
+osf_status osf_process_abandon(osf_context *context, osf_token *token, osf_state state)
 {
     if (!token->called)
         return OSF_OK;
 
-    osf_id *id = OSF_NEW(context->arena, osf_id);
-    if (!id)
+    child_ending *ending = OSF_NEW(context->arena, child_ending);
+    if (!ending)
         return OSF_ENOMEM;
-    *id = token->called;
+    *ending = (child_ending){token->called, state};
     token->called = 0;
-    return osf_schedule(context, kill_child, NULL, id);
+    return osf_schedule(context, stop_child, NULL, ending);
 }
 
 osf_map *osf_process_data(osf_context *context)

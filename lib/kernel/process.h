@@ -36,8 +36,8 @@ osf_status osf_process_end(osf_context *context, osf_state state, const char *ou
 /* The same from outside, after telling the language. */
 osf_status osf_process_stop(osf_context *context, osf_state state);
 
-/* Schedule the killing of the sub-process that `token` waits for, if any. */
-osf_status osf_process_abandon(osf_context *context, osf_token *token);
+/* Schedule the end, in the final `state`, of the sub-process that `token` waits for, if any. */
+osf_status osf_process_abandon(osf_context *context, osf_token *token, osf_state state);
 
 /* The language's own stored map in the instance; NULL when out of memory. What it holds must be storable. */
 osf_map *osf_process_data(osf_context *context);

@@ -87,7 +87,7 @@ static osf_status end_stay(osf_context *context, osf_token *token, osf_ending en
     if (token->ballots.type != OSF_NULL)
         OSF_TRY(drop_ballots(context, token));
     if (token->called)
-        OSF_TRY(osf_process_abandon(context, token));
+        OSF_TRY(osf_process_abandon(context, token, OSF_KILLED));
     if (!token->started && token->parent)
         return OSF_OK;
 
@@ -190,7 +190,7 @@ osf_status osf_token_remove(osf_context *context, osf_token *token, const osf_en
     size_t index;
 
     OSF_TRY(ending ? retire(context, token, *ending) : osf_variables_close(context, &token->variables));
-    OSF_TRY(osf_process_abandon(context, token));
+    OSF_TRY(osf_process_abandon(context, token, OSF_KILLED));
     if (osf_array_find_id(tokens, token->id, &index))
         osf_array_remove(tokens, index);
     return OSF_OK;

@@ -330,6 +330,23 @@ static void a_timer_ends_the_sub_processes_of_a_for_each(void **state)
     assert_int_equal(entry_of(waiting->children[1])->state, OSF_KILLED);
 }
 
+static void a_sub_process_completes_with_a_parent_that_ends_first(void **state)
+{
+    const char *child = PROCESS("s", "<state name='s'><transition to='end'/></state>");
+
+    assert_ok(osf_configuration_define(engine.configuration, "child", child, strlen(child), &err));
+
+    osf_id id = launch(PROCESS("f", "<fork name='f'><transition name='a' to='p'/><transition name='b' to='s'/></fork>"
+                                    "<process-state name='p'><sub-process name='child'/><transition to='end'/>"
+                                    "</process-state><state name='s'><transition to='all'/></state>"
+                                    "<end-state name='all' end-complete-process='true'/>"),
+                       NULL);
+    osf_id called = snapshot_of(id)->children[0];
+    assert_ok(signal_as(NULL, id, "/b", NULL));
+    assert_int_equal(entry_of(id)->state, OSF_COMPLETED);
+    assert_int_equal(entry_of(called)->state, OSF_COMPLETED);
+}
+
 #define PAY "<action class='osflow.ExternalJob'><topic>pay</topic><variables>sum, absent</variables></action>"
 
 static void a_node_waits_for_an_outside_worker(void **state)
@@ -420,6 +437,7 @@ int main(void)
         ENGINE_TEST(an_assignment_expression_follows_groups_and_roles),
         ENGINE_TEST(a_timer_is_no_way_around_the_task_of_another),
         ENGINE_TEST(a_timer_ends_the_sub_processes_of_a_for_each),
+        ENGINE_TEST(a_sub_process_completes_with_a_parent_that_ends_first),
         ENGINE_TEST(a_node_waits_for_an_outside_worker),
         ENGINE_TEST(what_cannot_run_is_refused_by_name_and_line),
 #ifdef HAVE_ZIP
