@@ -75,7 +75,10 @@ source_folders = conditions docs factory functions lib persistence tests tools
 c_files = $$(find $(source_folders) -name '*.[ch]' | sort)
 shell_files = $$(grep -rlE '^\#!.*[/ ](ba)?sh$$' bootstrap .ci $(source_folders)) tools/completion.bash
 
-lint: format-check shell-check console-check python-check tidy
+lint: layers-check format-check shell-check console-check python-check tidy
+
+layers-check:
+	cd $(top_srcdir) && tests/check-layers
 
 format-check:
 	cd $(top_srcdir) && clang-format --dry-run --Werror $(c_files)
@@ -107,4 +110,4 @@ tidy:
 		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
-.PHONY: fuzz soak lint format-check shell-check console-check python-check tidy
+.PHONY: fuzz soak lint layers-check format-check shell-check console-check python-check tidy

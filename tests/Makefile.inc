@@ -35,6 +35,7 @@ tests_stores_postgresql_test_SOURCES = tests/stores/postgresql_test.c tests/stor
 endif
 
 TESTS += tests/release/install_test tests/release/manual_test.py
+EXTRA_DIST += tests/check-layers
 EXTRA_DIST += tests/release/install_test tests/release/manual_test.py
 check_PROGRAMS += tests/program/arguments_test
 check_PROGRAMS += tests/program/call_test

@@ -2,6 +2,7 @@
 #include "factory/bpmn/bpmn.h"
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
+#include "lib/access/assignees.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"

@@ -6,6 +6,7 @@
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/access/assignees.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"

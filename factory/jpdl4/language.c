@@ -2,6 +2,7 @@
 #include "factory/jpdl4/flow.h"
 #include "factory/jpdl4/jpdl4.h"
 #include "factory/jpdl4/reader.h"
+#include "lib/access/assignees.h"
 #include "lib/kernel/jobs.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"

@@ -5,6 +5,8 @@
 #include "functions/jobs.h"
 #include "lib/access/access.h"
 #include "lib/access/applicant.h"
+#include "lib/access/assignees.h"
+#include "lib/access/form_check.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"

@@ -4,6 +4,12 @@ libcore_la_SOURCES += \
 	lib/access/access.h \
 	lib/access/applicant.c \
 	lib/access/applicant.h \
+	lib/access/assignees.c \
+	lib/access/assignees.h \
+	lib/access/bars.c \
+	lib/access/bars.h \
+	lib/access/form_check.c \
+	lib/access/form_check.h \
 	lib/access/substitutes.c \
 	lib/access/substitutes.h \
 	lib/access/task_access.c \

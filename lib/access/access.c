@@ -1,5 +1,7 @@
 #include "lib/access/access.h"
 
+#include "lib/access/assignees.h"
+#include "lib/access/form_check.h"
 #include "lib/access/task_access.h"
 #include "lib/kernel/identity.h"
 #include "lib/kernel/load.h"

@@ -1,7 +1,7 @@
 #include "lib/access/substitutes.h"
 
+#include "lib/access/bars.h"
 #include "lib/kernel/tokens.h"
-#include "lib/tasks/handover.h"
 
 static osf_status look_up(osf_context *context, osf_error **err)
 {

@@ -1,13 +1,12 @@
 #include "lib/access/task_access.h"
 
 #include "lib/access/access.h"
+#include "lib/access/assignees.h"
 #include "lib/access/substitutes.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
-#include "lib/tasks/copies.h"
-#include "lib/tasks/handover.h"
 
 #include <inttypes.h>
 
@@ -143,6 +142,23 @@ bool osf_work_is_offered(osf_context *context, osf_work work)
     return work.step ? can_act_at(context, work.step) : osf_task_is_offered(context, work.task);
 }
 
+static osf_status may_bring_back(osf_context *context, osf_work work, const char *user)
+{
+    if (!work.task->delegator)
+        return OSF_EACTION;
+    return osf_acts_as(context, work.task, user) ? OSF_OK : OSF_EFORBIDDEN;
+}
+
+osf_status osf_may_resolve(osf_context *context, osf_work work)
+{
+    return may_bring_back(context, work, work.task->assignee);
+}
+
+osf_status osf_may_take_back(osf_context *context, osf_work work)
+{
+    return may_bring_back(context, work, work.task->delegator);
+}
+
 bool osf_command_means(const osf_command *command, const osf_task_record *task)
 {
     if (command->item)
@@ -273,6 +289,14 @@ static osf_status is_substitute(osf_context *context, bool *found)
                  osf_may_take_back(context, work) == OSF_OK;
     }
     return context->status;
+}
+
+osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user)
+{
+    OSF_EACH (osf_copy_record, copy, instance->copies)
+        if (user && osf_text_equal(copy->recipient, user))
+            return copy;
+    return NULL;
 }
 
 osf_status osf_takes_part(osf_context *context, bool *found)

@@ -43,9 +43,12 @@ size_t osf_work_count(const osf_context *context);
 osf_status osf_work_at(osf_context *context, size_t index, osf_work *work);
 bool osf_work_can_change(const osf_context *context);
 
-/* The rules of claiming and releasing. */
-osf_status osf_work_may_claim(osf_context *context, osf_work work);
-osf_status osf_work_may_release(osf_context *context, osf_work work);
+/* The rules of giving a delegated task back, and of taking it back. */
+osf_status osf_may_resolve(osf_context *context, osf_work work);
+osf_status osf_may_take_back(osf_context *context, osf_work work);
+
+/* The copy of `user`, who may be NULL; or NULL. */
+osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user);
 
 /* Whether the caller started the instance, is waited for in it, or is in its history. The cheapest tests come first. */
 osf_status osf_takes_part(osf_context *context, bool *found);

@@ -1,5 +1,7 @@
 /* The operations that change an instance. Each only changes the one in hand; osf_command_change() does the rest. */
 #include "lib/access/access.h"
+#include "lib/access/assignees.h"
+#include "lib/access/form_check.h"
 #include "lib/access/task_access.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"

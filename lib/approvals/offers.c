@@ -3,12 +3,14 @@
 #include "lib/signing/signers.h"
 
 #include "lib/access/access.h"
+#include "lib/access/assignees.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 #include "lib/returning/routing.h"
 #include "lib/tasks/copies.h"
 #include "lib/tasks/handover.h"
 #include "lib/tasks/overdue.h"
+#include "lib/tasks/task_changes.h"
 
 /*
  * An operation, and when it is on offer. A row has one of the two rules, which is the one that its command checks:

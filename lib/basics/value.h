@@ -71,4 +71,10 @@ static inline osf_status osf_value_keep_plain(osf_arena *arena, const osf_value 
 /* Why a store could not keep `value`, to follow its name in a sentence; NULL if it could. */
 const char *osf_value_flaw(osf_value value, osf_status *status);
 
+/* Whether it is text with no NUL in it. */
+static inline bool osf_value_is_string(osf_value value)
+{
+    return value.type == OSF_TEXT && strlen(value.as.text.data) == value.as.text.size;
+}
+
 #endif

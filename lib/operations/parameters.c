@@ -3,6 +3,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
+#include "lib/basics/value.h"
 #include "lib/operations/operation.h"
 
 #include <inttypes.h>
@@ -48,16 +49,10 @@ osf_status osf_refuse_choice(osf_error **err, const char *what, const char *name
     return status;
 }
 
-/* The typed API ends text at a NUL, so "bo\u0000x" would pass for "bo". */
-static bool is_text(osf_value value)
-{
-    return value.type == OSF_TEXT && strlen(value.as.text.data) == value.as.text.size;
-}
-
 static bool is_list_of_text(osf_value value)
 {
     for (size_t i = 0; value.type == OSF_LIST && i < osf_list_count(value.as.list); i++)
-        if (!is_text(osf_list_get(value.as.list, i)))
+        if (!osf_value_is_string(osf_list_get(value.as.list, i)))
             return false;
     return value.type == OSF_LIST;
 }
@@ -69,15 +64,15 @@ static const char *wanted_type(osf_parameter_type type, osf_value value)
 
     switch (type) {
     case OSF_PARAMETER_TEXT:
-        return is_text(value) ? NULL : "text";
+        return osf_value_is_string(value) ? NULL : "text";
     case OSF_PARAMETER_INTEGER:
         return value.type == OSF_INT ? NULL : "an integer";
     case OSF_PARAMETER_ID_OR_NAME:
-        return value.type == OSF_INT || is_text(value) ? NULL : "an integer or text";
+        return value.type == OSF_INT || osf_value_is_string(value) ? NULL : "an integer or text";
     case OSF_PARAMETER_BOOLEAN:
         return value.type == OSF_BOOL ? NULL : "true or false";
     case OSF_PARAMETER_TIME:
-        return is_text(value) && osf_timestamp_read(value.as.text.data, &time)
+        return osf_value_is_string(value) && osf_timestamp_read(value.as.text.data, &time)
                    ? NULL
                    : "a time such as 2027-01-04 or 2027-01-04T09:30+08:00";
     case OSF_PARAMETER_TEXTS:
@@ -105,7 +100,7 @@ static osf_status check_member(const osf_parameter *parameter, osf_value value, 
 {
     const char *wanted = wanted_type(parameter->type, value);
 
-    if (value.type == OSF_TEXT && !is_text(value))
+    if (value.type == OSF_TEXT && !osf_value_is_string(value))
         return osf_fail(err, OSF_EARGUMENT, "\"%s\" must not hold U+0000", parameter->name);
     if (wanted && value.type == OSF_TEXT)
         return osf_fail(err, OSF_EARGUMENT, "\"%s\" must be %s, not the text \"%.200s\"", parameter->name, wanted,

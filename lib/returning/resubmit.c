@@ -2,6 +2,7 @@
  * A request that is back with an applicant who has no step. The instance then has no token, and one task. Resubmitting
  * starts it again as it was first started, so that its validators, its functions and its route all apply.
  */
+#include "lib/access/form_check.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"

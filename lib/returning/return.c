@@ -1,11 +1,13 @@
 /* Returning a step to an earlier one or to the applicant. */
 #include "lib/access/applicant.h"
+#include "lib/access/assignees.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 #include "lib/returning/routing.h"
 #include "lib/returning/targets.h"
 #include "lib/returning/tracing.h"
 #include "lib/rules/ballot.h"
+#include "lib/tasks/task_changes.h"
 
 #include <inttypes.h>
 #include <osflow/approval.h>

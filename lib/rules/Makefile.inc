@@ -3,7 +3,6 @@ libcore_la_SOURCES += \
 	lib/rules/ballot.h \
 	lib/rules/form.c \
 	lib/rules/form.h \
-	lib/rules/form_check.c \
 	lib/rules/form_read.c \
 	lib/rules/rules.h \
 	lib/rules/signing.c \

@@ -3,6 +3,8 @@
 
 #include "lib/access/access.h"
 #include "lib/access/applicant.h"
+#include "lib/access/assignees.h"
+#include "lib/access/bars.h"
 #include "lib/basics/error.h"
 #include "lib/kernel/history.h"
 #include "lib/kernel/tasks.h"

@@ -14,14 +14,6 @@ osf_status osf_read_cc(const osf_rule *rule, osf_rules *rules)
     return osf_rule_formula(rule, &rules->cc);
 }
 
-osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user)
-{
-    OSF_EACH (osf_copy_record, copy, instance->copies)
-        if (user && osf_text_equal(copy->recipient, user))
-            return copy;
-    return NULL;
-}
-
 /* Somebody who has a copy already gets it again, as unread. */
 static osf_status send_copy(osf_context *context, const char *user, const char *sender)
 {

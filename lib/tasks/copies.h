@@ -10,9 +10,6 @@ osf_status osf_read_cc(const osf_rule *rule, osf_rules *rules);
 /* Copy the instance in hand to those whom the rule `cc` of `activity` names. */
 osf_status osf_copies_follow_rule(osf_context *context, const osf_activity *activity);
 
-/* The copy of `user`, who may be NULL; or NULL. */
-osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user);
-
 /* OSF_OK if the caller may do these now, or the status of the refusal. */
 osf_status osf_may_copy(osf_context *context);
 osf_status osf_may_mark_read(osf_context *context);

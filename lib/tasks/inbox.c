@@ -1,4 +1,5 @@
 /* What waits for the caller, and what it has had a hand in. */
+#include "lib/access/bars.h"
 #include "lib/access/substitutes.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"

@@ -1,5 +1,6 @@
 #include "lib/tasks/notices.h"
 
+#include "lib/access/bars.h"
 #include "lib/access/substitutes.h"
 #include "lib/jobs/mail.h"
 #include "lib/kernel/identity.h"

@@ -1,5 +1,6 @@
 #include "lib/tasks/overdue.h"
 
+#include "lib/access/bars.h"
 #include "lib/basics/timestamp.h"
 #include "lib/behaviours/timers.h"
 #include "lib/calendar/calendar.h"

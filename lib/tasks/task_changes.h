@@ -4,6 +4,10 @@
 
 #include "lib/access/task_access.h"
 
+/* The rules of claiming and releasing. */
+osf_status osf_work_may_claim(osf_context *context, osf_work work);
+osf_status osf_work_may_release(osf_context *context, osf_work work);
+
 /* The rule for what only the assignee may do. */
 osf_status osf_work_may_change(osf_context *context, osf_work work);
 

@@ -1,11 +1,12 @@
-/* Checking a command's inputs against a form. */
+#include "lib/access/form_check.h"
+
 #include "lib/access/access.h"
 #include "lib/access/applicant.h"
 #include "lib/basics/names.h"
 #include "lib/basics/timestamp.h"
+#include "lib/basics/value.h"
 #include "lib/expressions/convert.h"
 #include "lib/records/directory.h"
-#include "lib/rules/form.h"
 
 #include <math.h>
 
@@ -20,21 +21,16 @@ static bool is_blank(osf_value value)
            (value.type == OSF_TEXT && osf_text_trim(value.as.text.data).size == 0);
 }
 
-static bool is_text(osf_value value)
-{
-    return value.type == OSF_TEXT && strlen(value.as.text.data) == value.as.text.size;
-}
-
 static bool is_name(osf_value value)
 {
     osf_status ignored;
 
-    return is_text(value) && !osf_name_flaw(value.as.text.data, &ignored);
+    return osf_value_is_string(value) && !osf_name_flaw(value.as.text.data, &ignored);
 }
 
 static osf_status trim(osf_arena *arena, osf_value *value)
 {
-    if (!is_text(*value) || osf_text_trim(value->as.text.data).size == value->as.text.size)
+    if (!osf_value_is_string(*value) || osf_text_trim(value->as.text.data).size == value->as.text.size)
         return OSF_OK;
     *value = osf_text(osf_text_trimmed(arena, value->as.text.data));
     return value->type == OSF_TEXT ? OSF_OK : OSF_ENOMEM;
@@ -45,9 +41,9 @@ static void make_number(osf_value *value)
     int64_t integer;
     double real;
 
-    if (is_text(*value) && osf_text_to_int(value->as.text.data, &integer))
+    if (osf_value_is_string(*value) && osf_text_to_int(value->as.text.data, &integer))
         *value = osf_int(integer);
-    else if (is_text(*value) && osf_parse_double(value->as.text, &real))
+    else if (osf_value_is_string(*value) && osf_parse_double(value->as.text, &real))
         *value = osf_double(real);
 }
 
@@ -76,10 +72,10 @@ static osf_status convert(osf_arena *arena, osf_input_type type, osf_value *valu
         OSF_TRY(trim(arena, value));
     if (type == OSF_INPUT_INTEGER || type == OSF_INPUT_NUMBER)
         make_number(value);
-    else if (type == OSF_INPUT_BOOLEAN && is_text(*value) &&
+    else if (type == OSF_INPUT_BOOLEAN && osf_value_is_string(*value) &&
              (osf_text_is_word(value->as.text.data, "true") || osf_text_is_word(value->as.text.data, "false")))
         *value = osf_bool(osf_text_is_word(value->as.text.data, "true"));
-    else if (type == OSF_INPUT_USERS && is_text(*value))
+    else if (type == OSF_INPUT_USERS && osf_value_is_string(*value))
         return split_names(arena, value);
     else if ((is_prose || type == OSF_INPUT_CHOICE || type == OSF_INPUT_USER) &&
              (osf_is_number(*value) || value->type == OSF_BOOL))
@@ -90,7 +86,7 @@ static osf_status convert(osf_arena *arena, osf_input_type type, osf_value *valu
 static bool is_choice(const osf_input *input, osf_value value)
 {
     OSF_EACH (const osf_choice, choice, input->choices)
-        if (is_text(value) && osf_text_equal(choice->value, value.as.text.data))
+        if (osf_value_is_string(value) && osf_text_equal(choice->value, value.as.text.data))
             return true;
     return false;
 }
@@ -120,9 +116,9 @@ static const char *wanted_type(const osf_input *input, osf_value value, osf_valu
     *measure = value.type == OSF_TEXT ? osf_int(count_characters(value.as.text)) : value;
     switch (input->type) {
     case OSF_INPUT_TEXT:
-        return is_text(value) && !strpbrk(value.as.text.data, "\r\n") ? NULL : "one line of text";
+        return osf_value_is_string(value) && !strpbrk(value.as.text.data, "\r\n") ? NULL : "one line of text";
     case OSF_INPUT_LONG_TEXT:
-        return is_text(value) ? NULL : "text";
+        return osf_value_is_string(value) ? NULL : "text";
     case OSF_INPUT_INTEGER:
         return value.type == OSF_INT ? NULL : "a whole number";
     case OSF_INPUT_NUMBER:
@@ -131,7 +127,7 @@ static const char *wanted_type(const osf_input *input, osf_value value, osf_valu
         return value.type == OSF_BOOL ? NULL : "true or false";
     case OSF_INPUT_DATE:
         measure->type = OSF_TIME;
-        return value.type == OSF_TIME || (is_text(value) && value.as.text.size == DATE_SIZE &&
+        return value.type == OSF_TIME || (osf_value_is_string(value) && value.as.text.size == DATE_SIZE &&
                                           osf_timestamp_read(value.as.text.data, &measure->as.time))
                    ? NULL
                    : "a date such as 2027-01-04";
@@ -143,7 +139,8 @@ static const char *wanted_type(const osf_input *input, osf_value value, osf_valu
         *measure = osf_int(value.type == OSF_LIST ? value.as.list->count : 0);
         return are_names(value) ? NULL : "a list of the names of users";
     case OSF_INPUT_ANY:
-        return is_text(value) || is_finite || value.type == OSF_BOOL ? NULL : "text, a number, true or false";
+        return osf_value_is_string(value) || is_finite || value.type == OSF_BOOL ? NULL
+                                                                                 : "text, a number, true or false";
     }
     return NULL;
 }
