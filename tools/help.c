@@ -153,6 +153,20 @@ static const char *meaning(osf_arena *arena, const osf_parameter *parameter)
     return osf_buffer_finish(&text);
 }
 
+static void print_result(const char *members)
+{
+    enum { WIDTH = 78 };
+
+    puts("\nWith --json the reply has these; ? marks what may be null or absent:");
+    while (*members) {
+        size_t size = strnlen(members, WIDTH);
+        while (members[size] && size > 1 && members[size - 1] != ',')
+            size--;
+        printf("  %.*s\n", (int)size, members);
+        members += size + strspn(members + size, " ");
+    }
+}
+
 static osf_status print_verb(osf_arena *arena, const osf_operation *verb)
 {
     osp_table parameters = {.arena = arena, .columns = 2, .indent = "  "};
@@ -172,7 +186,7 @@ static osf_status print_verb(osf_arena *arena, const osf_operation *verb)
     if (takes_inputs)
         puts(about_inputs);
     if (verb->result)
-        printf("\nWith --json the reply has %s.\n", verb->result);
+        print_result(verb->result);
     return OSF_OK;
 }
 
