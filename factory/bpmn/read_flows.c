@@ -1,5 +1,6 @@
 /* What connects the elements: sequence flows, links, and the attachment of boundary events. */
 #include "factory/bpmn/reader.h"
+#include "lib/approvals/rule_table.h"
 
 /* Each keeps a bit for every element. */
 enum { INCLUSIVE_GATEWAYS_MAX = 1000 };

@@ -1,5 +1,6 @@
 /* The process and its flow elements. */
 #include "factory/bpmn/reader.h"
+#include "lib/approvals/rule_table.h"
 
 static osf_status read_sub_process(bpmn_reader *reader, const osf_xml *element);
 

@@ -3,6 +3,7 @@
 #include "factory/jpdl3/reader.h"
 #include "factory/jpdl3/scripts.h"
 #include "factory/jpdl3/tasks.h"
+#include "lib/approvals/rule_table.h"
 #include "lib/basics/text.h"
 #include "lib/rules/form.h"
 

@@ -3,6 +3,7 @@
 
 #include "factory/jpdl3/nodes.h"
 #include "factory/jpdl3/scripts.h"
+#include "lib/approvals/rule_table.h"
 #include "lib/basics/text.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 /* The process, its activities and their transitions. */
 #include "factory/jpdl4/reader.h"
+#include "lib/approvals/rule_table.h"
 
 typedef struct kind {
     const char *element;

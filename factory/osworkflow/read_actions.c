@@ -1,5 +1,6 @@
 /* Reading actions and their results. All steps, splits and joins exist by then. */
 #include "factory/osworkflow/reader.h"
+#include "lib/approvals/rule_table.h"
 #include "lib/basics/text.h"
 
 enum { NO_TARGET = 0 };

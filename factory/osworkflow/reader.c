@@ -1,6 +1,7 @@
 /* Reading a descriptor as a whole: its steps, splits and joins. */
 #include "factory/osworkflow/reader.h"
 
+#include "lib/approvals/rule_table.h"
 #include "lib/basics/text.h"
 
 #define RESULT_ATTRIBUTES "old-status status step owner split join due-date id display-name"

@@ -5,4 +5,5 @@ libcore_la_SOURCES += \
 	lib/approvals/hooks.h \
 	lib/approvals/offers.c \
 	lib/approvals/offers.h \
-	lib/approvals/rules.c
+	lib/approvals/rule_table.c \
+	lib/approvals/rule_table.h

@@ -14,7 +14,6 @@ libcore_la_SOURCES += \
 	lib/basics/heap.c \
 	lib/basics/json.h \
 	lib/basics/json_read.c \
-	lib/basics/json_record.c \
 	lib/basics/json_write.c \
 	lib/basics/log.c \
 	lib/basics/map.c \

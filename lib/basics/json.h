@@ -1,5 +1,5 @@
 /*
- * Values and records as JSON, in the one form that requests, replies, SQL rows and exports share. What JSON lacks is
+ * Values as JSON, in the one form that requests, replies, SQL rows and exports share. What JSON lacks is
  * an object with one member: {"$time":"2027-01-04T09:30:00.000Z"}, {"$bytes":"00ff"}, {"$double":"NaN"}, and
  * {"$map":{...}} around a map that would be mistaken for one of these. A double always has a point or an exponent.
  */
@@ -17,13 +17,5 @@ void osf_json_write(osf_buffer *json, osf_value value);
 
 /* Append a string. A byte that is not part of a UTF-8 character becomes U+FFFD. */
 void osf_json_write_text(osf_buffer *json, const char *text, size_t size);
-
-/*
- * A record is an object with the members of its layout, leaving out those that are 0, NULL or an empty list. Times and
- * states are text. Reading sets every field of the layout, and fails as osf_json_read() on a wrong or unknown member.
- */
-osf_status osf_json_read_record(osf_arena *arena, osf_span json, const osf_layout *layout, void *record,
-                                osf_error **err);
-void osf_json_write_record(osf_buffer *json, const osf_layout *layout, const void *record);
 
 #endif

@@ -1,9 +1,11 @@
+#include "lib/basics/error.h"
 #include "lib/basics/json.h"
 #include "lib/basics/timestamp.h"
 #include "lib/basics/value.h"
 
 #include <jansson.h>
 #include <math.h>
+#include <osflow/call.h>
 
 /* The deepest value must fit inside a request or a record. */
 enum { DEEPEST = OSF_DEPTH_MAX + 8 };
@@ -168,4 +170,10 @@ osf_status osf_json_read(osf_arena *arena, osf_span json, osf_value *value, osf_
     osf_status status = read_value(&(json_reader){.arena = arena, .err = err}, root, value);
     json_decref(root);
     return status;
+}
+
+osf_status osf_value_from_json(osf_arena *arena, const char *json, size_t size, osf_value *value, osf_error **err)
+{
+    osf_error_begin(err);
+    return osf_error_end(err, osf_json_read(arena, (osf_span){json, size}, value, err));
 }

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <osflow/call.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -177,4 +178,12 @@ void osf_json_write(osf_buffer *json, osf_value value)
         write_map(json, value.as.map);
         break;
     }
+}
+
+char *osf_value_to_json(osf_arena *arena, osf_value value)
+{
+    osf_buffer json = {.arena = arena};
+
+    osf_json_write(&json, value);
+    return osf_buffer_finish(&json);
 }

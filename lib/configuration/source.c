@@ -1,11 +1,11 @@
 #include "lib/configuration/source.h"
 
+#include "lib/approvals/rule_table.h"
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/basics/xml.h"
 #include "lib/configuration/builtins.h"
 #include "lib/configuration/languages.h"
-#include "lib/rules/rules.h"
 
 osf_status osf_source_read(osf_reading *reading, osf_span bytes)
 {

@@ -150,20 +150,6 @@ osf_status osf_operation_run_as(const osf_operation *operation, osf_configuratio
     return status;
 }
 
-osf_status osf_value_from_json(osf_arena *arena, const char *json, size_t size, osf_value *value, osf_error **err)
-{
-    osf_error_begin(err);
-    return osf_error_end(err, osf_json_read(arena, (osf_span){json, size}, value, err));
-}
-
-char *osf_value_to_json(osf_arena *arena, osf_value value)
-{
-    osf_buffer json = {.arena = arena};
-
-    osf_json_write(&json, value);
-    return osf_buffer_finish(&json);
-}
-
 static void write_member(osf_buffer *json, const char *lead, osf_value value)
 {
     osf_buffer_text(json, lead);

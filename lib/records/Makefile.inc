@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
 	lib/records/directory.c \
 	lib/records/directory.h \
+	lib/records/json_record.c \
 	lib/records/layouts.h \
 	lib/records/pack.c \
 	lib/records/queues.c \

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	lib/rules/form.c \
 	lib/rules/form.h \
 	lib/rules/form_read.c \
+	lib/rules/rules.c \
 	lib/rules/rules.h \
 	lib/rules/signing.c \
 	lib/rules/signing.h

@@ -72,16 +72,6 @@ osf_status osf_rule_formula(const osf_rule *rule, const osf_formula **formula);
 /* The place of `word` among `words`, which end with NULL. If it is none of them, that is a fault, and *choice stays. */
 osf_status osf_rule_choice(const osf_rule *rule, const char *word, const char *const *words, int *choice);
 
-/*
- * For a language's reader: the rules in `element` are those of `transition`, or if that is NULL of `activity`, or if
- * that is NULL too of the workflow. Several elements may speak for one activity, and one for several transitions.
- */
-osf_status osf_rules_note(osf_reading *reading, const osf_scope *scope, const osf_xml *element, osf_activity *activity,
-                          osf_transition *transition);
-
-/* Read what was noted, once the language's reader is done. A rule anywhere else under `root` is a fault. */
-osf_status osf_rules_read(osf_reading *reading, const osf_xml *root);
-
 /* Whether ordinary callers may do that at `activity`; or, if it is NULL, to the instance as a whole. */
 static inline bool osf_rules_allow(const osf_definition *definition, const osf_activity *activity, osf_allowance what)
 {

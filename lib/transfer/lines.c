@@ -2,6 +2,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/json.h"
 #include "lib/basics/text.h"
+#include "lib/records/json_record.h"
 #include "lib/transfer/stream.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 #include "persistence/sql/history.h"
 
 #include "lib/basics/json.h"
+#include "lib/records/json_record.h"
 #include "persistence/sql/store.h"
 
 osf_status osf_sql_compose_history(osf_sql_store *store)

@@ -1,5 +1,6 @@
 /* Reading instances and the values kept apart from them. */
 #include "lib/basics/json.h"
+#include "lib/records/json_record.h"
 #include "persistence/sql/parts.h"
 #include "persistence/sql/store.h"
 

@@ -4,6 +4,7 @@
 #include "lib/basics/json.h"
 #include "lib/basics/random.h"
 #include "lib/queries/query_match.h"
+#include "lib/records/json_record.h"
 #include "persistence/sql/history.h"
 #include "persistence/sql/parts.h"
 

@@ -1,5 +1,6 @@
 #include "lib/basics/json.h"
 #include "lib/basics/timestamp.h"
+#include "lib/records/json_record.h"
 #include "tests/support/test.h"
 
 #include <math.h>

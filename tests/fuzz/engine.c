@@ -1,6 +1,7 @@
 /* The targets that run on an engine, which has a memory store and no way to the outside. */
 #include "lib/basics/arena.h"
 #include "lib/basics/json.h"
+#include "lib/records/json_record.h"
 #include "persistence/stores.h"
 #include "tests/fuzz/targets.h"
 #include "tests/properties/walk.h"

@@ -1,5 +1,6 @@
 /* Seeded properties of packing. Records are made from their layouts, so that a new member is covered too. */
 #include "lib/basics/json.h"
+#include "lib/records/json_record.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>

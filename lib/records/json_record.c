@@ -1,4 +1,5 @@
-#include "lib/basics/json.h"
+#include "lib/records/json_record.h"
+
 #include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
 #include "lib/basics/value.h"
