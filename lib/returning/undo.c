@@ -82,12 +82,22 @@ static void sort(osf_array *records)
         qsort(records->items, records->count, sizeof *records->items, by_id);
 }
 
+static bool touches_more(const osf_move *move, const osf_undo *undo)
+{
+    for (uint32_t i = 0; i < move->touched->count; i++)
+        if (!osf_map_has(&undo->replaced, move->touched->entries[i].key))
+            return true;
+    return false;
+}
+
 /* A unit goes back to how it was before the oldest of the moves that touched it. */
 static osf_status plan_move(osf_context *context, const osf_move *move, osf_undo *undo)
 {
-    osf_instance units;
+    osf_instance units = {0};
 
-    OSF_TRY(osf_move_units(context, move, &units));
+    /* Each vote holds all the tasks of its ballot, so unpacking every one would take the square of their number. */
+    if (touches_more(move, undo))
+        OSF_TRY(osf_move_units(context, move, &units));
     OSF_EACH (const osf_token, token, units.tokens)
         if (!osf_id_find(&undo->replaced, token->id))
             OSF_TRY(osf_array_add(&undo->units.tokens, context->arena, token));
@@ -272,6 +282,21 @@ osf_status osf_undo_units(osf_context *context, const osf_undo *undo)
     return OSF_OK;
 }
 
+/* What the applicant entered with the move at `place` may stay, unless a move that stands went by the value before. */
+static bool may_stay(const osf_trail *trail, const bool *chosen, uint32_t place, const char *name)
+{
+    const osf_move *move = trail->moves[place];
+
+    if (move->flags & OSF_MOVE_STARTS)
+        return *name != '\0';
+    if (!osf_map_has(move->inputs, name))
+        return false;
+    for (uint32_t i = 0; i < place; i++)
+        if (!chosen[i] && !trail->moves[i]->is_parked && osf_map_has(trail->moves[i]->read, name))
+            return false;
+    return true;
+}
+
 osf_status osf_undo_facts(osf_context *context, const osf_trail *trail, const bool *chosen, bool keeps_entries)
 {
     osf_map settled = {.arena = context->arena};
@@ -280,8 +305,7 @@ osf_status osf_undo_facts(osf_context *context, const osf_trail *trail, const bo
         const osf_move *move = trail->moves[i - 1];
         for (uint32_t j = 0; !move->is_parked && j < move->written->count; j++) {
             const osf_map_entry *fact = &move->written->entries[j];
-            bool is_entered = move->flags & OSF_MOVE_STARTS ? *fact->key != '\0' : osf_map_has(move->inputs, fact->key);
-            if (!chosen[i - 1] || (keeps_entries && is_entered))
+            if (!chosen[i - 1] || (keeps_entries && may_stay(trail, chosen, i - 1, fact->key)))
                 OSF_TRY(osf_map_put(&settled, fact->key, osf_null()));
             else if (!osf_map_has(&settled, fact->key))
                 OSF_TRY(osf_fact_set(context, fact->key, fact->value));

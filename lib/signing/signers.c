@@ -11,6 +11,7 @@
 #include "lib/kernel/tokens.h"
 #include "lib/signing/countersign.h"
 #include "lib/tasks/handover.h"
+#include "lib/tasks/overdue.h"
 
 #include <inttypes.h>
 
@@ -149,7 +150,9 @@ static osf_status make_ballot(osf_context *context, osf_work work, osf_ballot *b
                               .host = OSF_SEAT_REQUIRED};
 
     *ballot = (osf_ballot){.token = token_of(context, work), .needed = 1};
-    if (!work.step) {
+    if (work.step) {
+        osf_overdue_stop(context, work);
+    } else {
         OSF_TRY(osf_task_assign(context, work.task, holder.user));
         work.task->flags |= OSF_TASK_SEAT;
         holder.task = work.task->id;
@@ -417,7 +420,13 @@ static osf_status dissolve_if_alone(osf_context *context, osf_ballot *ballot)
 
     osf_task_record *task = osf_array_find_id(&context->process->instance.tasks, holder->task, NULL);
     OSF_TRY(osf_ballot_close(context, ballot, task));
-    return context->process->definition->language->steps_are_tasks ? osf_task_cancel(context, task) : OSF_OK;
+    if (!context->process->definition->language->steps_are_tasks)
+        return OSF_OK;
+
+    osf_work step;
+    OSF_TRY(osf_task_cancel(context, task));
+    OSF_TRY(osf_work_find(context, ballot->token->id, &step));
+    return osf_overdue_resume(context, step);
 }
 
 static osf_status remove_signer(osf_context *context, const osf_command *command)

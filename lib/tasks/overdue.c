@@ -127,7 +127,7 @@ static osf_overdue_rules rules_at(const osf_activity *activity)
     return activity && activity->rules ? activity->rules->overdue : (osf_overdue_rules){0};
 }
 
-/* Returns whether it was running. */
+/* With no name, both. Returns whether any was running. */
 static bool stop_timer(osf_context *context, osf_work work, const char *name)
 {
     const osf_array *jobs = &context->process->instance.jobs;
@@ -138,6 +138,19 @@ static bool stop_timer(osf_context *context, osf_work work, const char *name)
                                               .name = name,
                                               .flags = OSF_JOB_OVERDUE});
     return jobs->count < count;
+}
+
+void osf_overdue_stop(osf_context *context, osf_work work)
+{
+    stop_timer(context, work, NULL);
+}
+
+osf_status osf_overdue_resume(osf_context *context, osf_work work)
+{
+    osf_overdue_rules rules = rules_at(osf_work_activity(context, work));
+
+    rules.due = NULL;
+    return osf_overdue_is_stated(&rules) ? osf_overdue_start(context, work, &rules) : OSF_OK;
 }
 
 /* Whoever has the work must not be able to put off its escalation. */

@@ -21,6 +21,10 @@ static inline bool osf_overdue_is_stated(const osf_overdue_rules *rules)
 /* Give new work its due date and its timers. */
 osf_status osf_overdue_start(osf_context *context, osf_work work, const osf_overdue_rules *rules);
 
+/* While a step has signers, their tasks have the timers. It gets its own back by the due date that it has. */
+void osf_overdue_stop(osf_context *context, osf_work work);
+osf_status osf_overdue_resume(osf_context *context, osf_work work);
+
 /* Its due date has been changed: have the timers follow. */
 osf_status osf_overdue_move(osf_context *context, osf_work work);
 

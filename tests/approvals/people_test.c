@@ -520,6 +520,19 @@ static void a_multi_instance_task_is_a_countersign_too(void **state)
     }
 }
 
+static void a_signer_who_comes_and_goes_leaves_one_set_of_timers(void **state)
+{
+    EACH_LANGUAGE
+    {
+        osf_id id = apply(LIST("allow", "add-signer remove-signer", "due", "1 hour", "escalate-to", "eve"));
+        assert_runs_as("bo", "add-signer", id, "'signer':'cy'");
+        assert_int_equal(snapshot_of(id)->jobs.count, 2);
+        assert_runs_as("bo", "remove-signer", id, "'signer':'cy'");
+        assert_runs(HOUR, 1, 0);
+        assert_true(decides("eve", id));
+    }
+}
+
 static void each_signer_has_timers_of_their_own(void **state)
 {
     EACH_LANGUAGE
@@ -660,6 +673,7 @@ int main(void)
         ENGINE_TEST(timers_follow_a_new_due_date_but_the_assignee_cannot_put_off_escalation),
         ENGINE_TEST(the_applicant_reminds_once_an_hour),
         ENGINE_TEST(a_multi_instance_task_is_a_countersign_too),
+        ENGINE_TEST(a_signer_who_comes_and_goes_leaves_one_set_of_timers),
         ENGINE_TEST(each_signer_has_timers_of_their_own),
         ENGINE_TEST(a_bad_rule_is_a_fault),
     };

@@ -1,4 +1,5 @@
 /* Return, resubmit, withdraw and cancel, by example. tests/properties/returns_test.c tries them on random routes. */
+#include "lib/basics/arena.h"
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"
 
@@ -515,6 +516,42 @@ static void any_number_of_returns_leaves_the_earlier_steps_as_targets(void **sta
     assert_string_equal(targets_of("ed", task(id, NULL)), "b:cy a:bo -!:ann");
 }
 
+static void a_return_to_an_earlier_round_does_not_carry_new_entries_past_a_decision(void **state)
+{
+    osf_id id =
+        apply(PROCESS(ALL_ALLOWED,
+                      TASK("a", "bo", "long") "<decision name='long'><transition to='hr'><condition expr='#{days > "
+                                              "3}'/></transition><transition to='b'/></decision>" TASK("hr", "di", "b")
+                                                  TASK("b", "cy", "redo") TASK("redo", "ann", "a")),
+              "{'days':2}");
+
+    does("bo", id, "ok", "{}");
+    does("cy", id, "ok", "{}");
+    does("ann", id, "ok", "{'days':20,'reason':'flu'}");
+    returns("bo", task(id, NULL), "b", OSF_THROUGH_AGAIN);
+    assert_string_equal(tasks_of(id), "b:cy");
+    assert_string_equal(variables_of(id), "{'days':2,'reason':'flu'}");
+}
+
+/* Unpacking the ballot of each vote would take over 60 MB here, and with all 1,000 signers more than a command has. */
+static void a_return_from_a_large_ballot_unpacks_it_once(void **state)
+{
+    osf_buffer signers = {.arena = test_arena()};
+    osf_return_targets *targets;
+
+    for (int i = 0; i < 250; i++)
+        osf_buffer_format(&signers, "%su%d", i ? "," : "", i);
+
+    osf_id id = apply(PROCESS(ALL_ALLOWED, TASK("a", "bo", "b") "<task name='b' osflow:signers='${all}'>"
+                                                                "<transition name='ok' to='end'/></task>"),
+                      osf_arena_format(test_arena(), "{'all':'%s'}", osf_buffer_finish(&signers)));
+    does("bo", id, "ok", "{}");
+    for (int i = 1; i < 250; i++)
+        does(osf_arena_format(test_arena(), "u%d", i), id, "ok", "{}");
+    assert_ok(osf_workflow_return_targets(as("u0"), task(id, NULL), &targets, &err));
+    assert_in_range(osf_result_arena((void *)kept(targets))->reserved, 1, 32 << 20);
+}
+
 static osf_status pay(osf_context *context, const osf_map *args, void *data)
 {
     return OSF_OK;
@@ -586,6 +623,8 @@ int main(void)
         ENGINE_TEST(an_applicant_who_left_an_approvers_step_does_not_get_it_by_a_return),
         ENGINE_TEST(a_substitute_returns_but_the_amendment_stays_the_applicants),
         ENGINE_TEST(any_number_of_returns_leaves_the_earlier_steps_as_targets),
+        ENGINE_TEST(a_return_to_an_earlier_round_does_not_carry_new_entries_past_a_decision),
+        ENGINE_TEST(a_return_from_a_large_ballot_unpacks_it_once),
         ENGINE_TEST(a_long_trail_is_cut_but_keeps_the_applicant),
     };
 
