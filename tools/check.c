@@ -1,7 +1,7 @@
 #include "tools/program.h"
 #include "tools/terminal.h"
 
-static void print_findings(const char *path, const osf_findings *findings)
+void osp_print_findings(FILE *out, const char *path, const osf_findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const osf_finding *finding = findings->items[i];
@@ -9,12 +9,10 @@ static void print_findings(const char *path, const osf_findings *findings)
                            : finding->kind == OSF_FINDING_NEED  ? "note: "
                                                                 : "";
         if (finding->line > 0)
-            osp_print_line(stdout, "%s:%d: %s%s", path, finding->line, lead, finding->message);
+            osp_print_line(out, "%s:%d: %s%s", path, finding->line, lead, finding->message);
         else
-            osp_print_line(stdout, "%s: %s%s", path, lead, finding->message);
+            osp_print_line(out, "%s: %s%s", path, lead, finding->message);
     }
-    if (findings->fault_count == 0)
-        osp_print_line(stdout, "%s: ok", path);
 }
 
 static osf_status list_findings(osf_arena *arena, const char *path, const osf_findings *findings, osf_list *rows)
@@ -41,7 +39,9 @@ static osf_status check_file(osp_invocation *invocation, const char *path, osf_l
     if (invocation->json)
         status = list_findings(invocation->arena, path, findings, rows);
     else
-        print_findings(path, findings);
+        osp_print_findings(stdout, path, findings);
+    if (!invocation->json && findings->fault_count == 0)
+        osp_print_line(stdout, "%s: ok", path);
     osf_free(findings);
     return status;
 }

@@ -23,6 +23,19 @@ static osf_status report(osp_invocation *invocation, const osf_deployment *deplo
     return osp_print_json(invocation->arena, reply);
 }
 
+/* Whoever deploys without checking must still learn what will not work as it is written. */
+static osf_status warn(const osp_invocation *invocation, osf_error **err)
+{
+    const char *path = member(invocation, "file");
+    osf_findings *findings;
+
+    OSF_TRY(osf_definition_check(invocation->configuration, path, &findings, err));
+    if (findings->fault_count == 0)
+        osp_print_findings(stderr, path, findings);
+    osf_free(findings);
+    return OSF_OK;
+}
+
 static osf_status deploy(osp_invocation *invocation, osf_error **err)
 {
     osf_deployment *deployment;
@@ -30,6 +43,8 @@ static osf_status deploy(osp_invocation *invocation, osf_error **err)
     OSF_TRY(osp_configure(invocation, err));
     if (!osf_configuration_is_durable(invocation->configuration))
         return osf_fail(err, OSF_ECONFIG, "the store is in memory, so a deployment would be gone at once");
+    if (!invocation->json)
+        OSF_TRY(warn(invocation, err));
     OSF_TRY(osf_deployment_add_file(invocation->configuration, member(invocation, "workflow"),
                                     member(invocation, "file"), &deployment, err));
 

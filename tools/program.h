@@ -87,4 +87,7 @@ typedef struct osp_file {
 
 extern const osp_file osp_samples[], osp_console_files[];
 
+/* One line for each, as `osflow check` gives them. */
+void osp_print_findings(FILE *out, const char *path, const osf_findings *findings);
+
 #endif

@@ -7,16 +7,18 @@ libcore_la_SOURCES += \
 	factory/bpmn/events.c \
 	factory/bpmn/flow.c \
 	factory/bpmn/flow.h \
+	factory/bpmn/forms.c \
+	factory/bpmn/functions.c \
 	factory/bpmn/gateways.c \
 	factory/bpmn/language.c \
 	factory/bpmn/loops.c \
+	factory/bpmn/memo.c \
 	factory/bpmn/migration.c \
 	factory/bpmn/model.h \
 	factory/bpmn/names.c \
 	factory/bpmn/read_data.c \
 	factory/bpmn/read_events.c \
 	factory/bpmn/read_flows.c \
-	factory/bpmn/read_forms.c \
 	factory/bpmn/read_work.c \
 	factory/bpmn/reader.c \
 	factory/bpmn/reader.h \

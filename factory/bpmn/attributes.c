@@ -56,9 +56,11 @@ osf_status bpmn_read_flag(bpmn_reader *reader, const osf_xml *element, const cha
     return osf_report_fault(reader->report, element->line, "%s must be \"true\" or \"false\", not \"%s\"", name, text);
 }
 
-osf_status bpmn_compile(bpmn_reader *reader, const char *language, const char *text, int line,
-                        const osf_formula **formula)
+/* The other languages load a formula that cannot run, with a warning, which is taken back here. */
+static osf_status compile(bpmn_reader *reader, const char *language, const char *text, int line,
+                          const osf_formula **formula)
 {
+    uint32_t findings = reader->report->findings.count;
     osf_span trimmed = osf_text_trim(text ? text : "");
 
     *formula = NULL;
@@ -68,8 +70,30 @@ osf_status bpmn_compile(bpmn_reader *reader, const char *language, const char *t
         line += *text == '\n';
 
     const char *source = osf_arena_copy(reader->report->arena, trimmed.data, trimmed.size);
-    return source ? osf_formula_read(reader->reading, &bpmn_names, language ? language : "juel", source, line, formula)
-                  : OSF_ENOMEM;
+    if (source && osf_text_is_word(language, "juel"))
+        source = bpmn_rewrite_functions(reader->report->arena, source);
+    OSF_TRY(source ? osf_formula_read(reader->reading, &bpmn_names, language, source, line, formula) : OSF_ENOMEM);
+    if ((*formula)->fault)
+        reader->report->findings.count = findings;
+    return OSF_OK;
+}
+
+osf_status bpmn_compile(bpmn_reader *reader, const char *language, const char *text, int line,
+                        const osf_formula **formula)
+{
+    OSF_TRY(compile(reader, language ? language : "juel", text, line, formula));
+    if (!*formula || !(*formula)->fault)
+        return OSF_OK;
+    return osf_report_fault(reader->report, (*formula)->line, "osflow cannot run this %s: %s",
+                            language ? "script" : "expression", (*formula)->fault);
+}
+
+osf_status bpmn_compile_wording(bpmn_reader *reader, const char *text, int line, const osf_formula **formula)
+{
+    OSF_TRY(compile(reader, "juel", text, line, formula));
+    if (*formula && (*formula)->fault)
+        *formula = NULL;
+    return OSF_OK;
 }
 
 osf_status bpmn_read_formula(bpmn_reader *reader, const osf_xml *element, const char *name, const osf_formula **formula)
@@ -100,16 +124,10 @@ osf_status bpmn_read_mapping(bpmn_reader *reader, const osf_xml *element, osf_ar
     return osf_array_add(mappings, reader->arena, mapping);
 }
 
-osf_status bpmn_refuse(bpmn_reader *reader, const osf_xml *element, const char *detail, const char **refusal)
+osf_status bpmn_refuse(bpmn_reader *reader, const osf_xml *element, const char *detail)
 {
-    const char *message = detail ? osf_arena_format(reader->arena, "osflow does not run <%s>%s%s", element->name,
-                                                    *detail ? " with " : "", detail)
-                                 : NULL;
-
-    if (!message)
+    if (!detail)
         return OSF_ENOMEM;
-    if (!refusal)
-        return osf_report_fault(reader->report, element->line, "%s", message);
-    *refusal = message;
-    return osf_report_warning(reader->report, element->line, "%s, so a command that reaches it fails", message);
+    return osf_report_fault(reader->report, element->line, "osflow does not run <%s>%s%s", element->name,
+                            *detail ? " with " : "", detail);
 }

@@ -1,7 +1,6 @@
 /* Call activities: calling another workflow, and coming back from it. */
 #include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
-#include "lib/kernel/variables.h"
 
 /* The variables that pass one way. */
 typedef struct passage {
@@ -14,6 +13,8 @@ typedef struct call {
     const osf_formula *version;      /* or NULL */
     const osf_formula *business_key; /* or NULL */
     bool inherits_business_key;
+    bool keeps_outputs_local;
+    const osf_formula *id_variable; /* its name, or NULL */
     passage in;
     passage out;
 } call;
@@ -39,11 +40,13 @@ osf_status bpmn_read_call(bpmn_reader *reader, const osf_xml *element)
     reader->node->data = self;
     OSF_TRY(bpmn_read_formula(reader, element, "calledElement", &self->workflow));
     if (!self->workflow || (type && !osf_text_is_word(type, "key")))
-        return bpmn_refuse(reader, element, "no calledElement that is the name of a workflow", &reader->node->refusal);
+        return bpmn_refuse(reader, element, "no calledElement that is the name of a workflow");
     OSF_TRY(bpmn_read_formula(reader, element, "calledElementVersion", &self->version));
     OSF_TRY(bpmn_read_formula(reader, element, "businessKey", &self->business_key));
     OSF_TRY(bpmn_read_flag(reader, element, "inheritBusinessKey", &self->inherits_business_key));
     OSF_TRY(bpmn_read_flag(reader, element, "inheritVariables", &self->in.has_all));
+    OSF_TRY(bpmn_read_flag(reader, element, "useLocalScopeForOutParameters", &self->keeps_outputs_local));
+    OSF_TRY(bpmn_read_formula(reader, element, "idVariableName", &self->id_variable));
     OSF_TRY(read_passage(reader, element, "in", self, &self->in));
     return read_passage(reader, element, "out", self, &self->out);
 }
@@ -78,6 +81,7 @@ static osf_status call_workflow(osf_context *context, osf_token *token)
     OSF_TRY(gather(context, &self->in, &inputs));
     token->flags |= BPMN_ABSENT;
     OSF_TRY(osf_process_call(context, token, name, version, inputs, &child));
+    OSF_TRY(bpmn_set_named(context, self->id_variable, osf_int(token->called)));
     return osf_arena_keep(context->arena, key && *key ? key : NULL, &child->instance.entry.business_key);
 }
 
@@ -91,7 +95,7 @@ static osf_status come_back(osf_context *context, osf_token *token, osf_process 
     OSF_TRY(gather(context, &self->out, &outputs));
     osf_context_switch(context, own);
     context->token = token;
-    OSF_TRY(osf_variables_write(context, outputs));
+    OSF_TRY(bpmn_write(context, outputs, self->keeps_outputs_local ? &token->variables : NULL));
     return bpmn_finish(context, token);
 }
 

@@ -59,7 +59,8 @@ static osf_status describe_start(bpmn_reader *reader, const osf_activity *start)
         const char *action = osf_arena_format(reader->arena, "schedule %s", start->key);
         OSF_TRY(add_entry(reader, start, action, true));
         return osf_report_warning(reader->report, start->line,
-                                  "this timer runs only once the initial action \"%s\" has been done", action);
+                                  "this timer starts nothing until it is scheduled, once, by the initial action \"%s\"",
+                                  action);
     }
     if (event->type != BPMN_SIGNAL)
         return OSF_OK;

@@ -42,15 +42,11 @@ static const bpmn_event *search_instance(const osf_context *context, osf_token *
     for (osf_token *at = *token; at; at = *token) {
         *token = at = bpmn_host_of(context, at);
 
-        const bpmn_node *node = bpmn_node_of(at->at);
-        const bpmn_event *event = find_catcher(node->boundaries, type, code);
+        const bpmn_event *event = find_catcher(bpmn_node_of(at->at)->boundaries, type, code);
         if (event)
             return event;
         *token = osf_token_parent(context, at);
-
-        const bpmn_scope *around = *token ? &bpmn_node_of((*token)->at)->scope : &bpmn_process_of(context)->scope;
-        bool is_handler = node->scope.start && bpmn_node_of(node->scope.start)->event.type != BPMN_NONE;
-        if (!is_handler && (event = find_catcher(around->handlers, type, code)))
+        if (!bpmn_is_handler(at->at) && (event = find_catcher(bpmn_scope_of(context, *token)->handlers, type, code)))
             return event;
     }
     return NULL;
@@ -98,9 +94,7 @@ osf_status bpmn_raise(osf_context *context, osf_token *token, bpmn_event_type ty
 
 static osf_status terminate_instance(osf_context *context, const char *outcome)
 {
-    OSF_EACH (const osf_token, token, context->process->instance.tokens)
-        if (!token->parent)
-            OSF_TRY(bpmn_warn_tasks(context, token));
+    OSF_TRY(bpmn_warn_tasks(context, context->process->instance.tokens));
     return bpmn_end_instance(context, outcome);
 }
 

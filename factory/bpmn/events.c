@@ -1,8 +1,6 @@
 /* Waiting for events, being woken by them, and throwing them. */
 #include "factory/bpmn/flow.h"
 #include "lib/jobs/subscriptions.h"
-#include "lib/kernel/jobs.h"
-#include "lib/kernel/tasks.h"
 
 static osf_status name_event(osf_context *context, const bpmn_event *event, const char **name)
 {
@@ -34,30 +32,37 @@ osf_status bpmn_await_all(osf_context *context, const osf_token *token, osf_arra
 
 static osf_status interrupt(osf_context *context, osf_token *host, const osf_transition *way_out)
 {
-    const osf_array *tasks = &context->process->instance.tasks;
-
     OSF_TRY(bpmn_discard_children(context, host->id));
-    OSF_TRY(bpmn_warn_tasks(context, host));
-    for (uint32_t i = tasks->count; i > 0; i--)
-        if (((osf_task_record *)tasks->items[i - 1])->token == host->id)
-            OSF_TRY(osf_task_cancel(context, tasks->items[i - 1]));
-    OSF_TRY(bpmn_release(context, host));
+    OSF_TRY(bpmn_warn_tasks(context, BPMN_ONLY(host)));
+    OSF_TRY(bpmn_cancel_tasks(context, host));
+    OSF_TRY(bpmn_release(context, host, false));
     return bpmn_take(context, host, way_out);
 }
 
 /* `holder` waits at the scope that has the event sub-process, or is NULL for the process. */
 static osf_status start_handler(osf_context *context, const osf_token *holder, const bpmn_event *event)
 {
-    const bpmn_scope *scope = holder ? &bpmn_node_of(holder->at)->scope : &bpmn_process_of(context)->scope;
     int64_t parent = holder ? holder->id : 0;
     osf_token *token;
 
     if (event->interrupts) {
         OSF_TRY(bpmn_discard_children(context, parent));
-        OSF_EACH (const bpmn_event, handler, scope->handlers)
-            osf_jobs_cancel(context, (osf_job_filter){.token = parent, .origin = handler->key});
+        bpmn_close_handlers(context, holder);
     }
     return bpmn_add_token(context, parent, event->activity->parent, &token);
+}
+
+static osf_status finish_unless_ended(osf_context *context, osf_token *token, const void *at)
+{
+    return osf_token_has_ended(token) || token->at != at ? OSF_OK : bpmn_finish(context, token);
+}
+
+/* It goes on a turn later, and so after the token that has thrown the signal. */
+static osf_status hear_signal(osf_context *context, osf_token *token)
+{
+    OSF_TRY(bpmn_discard_rivals(context, token));
+    OSF_TRY(bpmn_release(context, token, true));
+    return osf_defer(context, finish_unless_ended, token, token->at);
 }
 
 osf_status bpmn_trigger(osf_context *context, osf_token *token, const bpmn_event *event)
@@ -70,7 +75,7 @@ osf_status bpmn_trigger(osf_context *context, osf_token *token, const bpmn_event
     if (!token || token->at != (event->way_in ? event->way_in->from : event->activity))
         return bpmn_fail_with_foreign_job(context);
     if (!event->way_in)
-        return bpmn_finish_on_signal(context, token, NULL);
+        return event->type == BPMN_SIGNAL ? hear_signal(context, token) : bpmn_finish_on_signal(context, token, NULL);
     return event->interrupts ? interrupt(context, token, event->way_in)
                              : bpmn_add_token(context, token->parent, event->activity, &beside);
 }

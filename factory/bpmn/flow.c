@@ -15,6 +15,7 @@ static osf_status pause_for_job(osf_context *context, osf_token *token, bool is_
 static osf_status begin(osf_context *context, osf_token *token)
 {
     const bpmn_node *node = bpmn_node_of(token->at);
+    const bpmn_kind *kind = (const bpmn_kind *)token->at->behaviour;
     bool is_skipped = false;
 
     if (node->inputs.count > 0)
@@ -25,9 +26,16 @@ static osf_status begin(osf_context *context, osf_token *token)
         OSF_TRY(bpmn_test(context, node->skip, &is_skipped));
     if (is_skipped)
         return bpmn_finish(context, token);
-    if (node->boundaries.count > 0 && !(token->flags & BPMN_COPY))
-        OSF_TRY(bpmn_await_all(context, token, node->boundaries));
-    return ((const bpmn_kind *)token->at->behaviour)->run(context, token);
+    if (node->boundaries.count == 0 || token->flags & BPMN_COPY)
+        return kind->run(context, token);
+
+    /* These are sure to wait, and their boundary events may need what a task listener or a data object sets. */
+    if (kind == &bpmn_user_task || node->scope.start) {
+        OSF_TRY(kind->run(context, token));
+        return bpmn_await_all(context, token, node->boundaries);
+    }
+    OSF_TRY(bpmn_await_all(context, token, node->boundaries));
+    return kind->run(context, token);
 }
 
 osf_status bpmn_enter(osf_context *context, osf_token *token, const osf_transition *arrival)
@@ -36,8 +44,6 @@ osf_status bpmn_enter(osf_context *context, osf_token *token, const osf_transiti
 
     context->token = token;
     token->flags &= ~(int64_t)(BPMN_ABSENT | OSF_TOKEN_JOINED);
-    if (node->refusal)
-        return osf_context_fail_at(context, OSF_EHANDLER, token->at->line, "%s", node->refusal);
     if (node->loop && !(token->flags & BPMN_COPY))
         return bpmn_start_loop(context, token);
     return node->is_async ? pause_for_job(context, token, false) : begin(context, token);
@@ -92,10 +98,31 @@ static osf_status take_flows(osf_context *context, osf_token *token, const void 
     return OSF_OK;
 }
 
+static osf_status take_chosen(osf_context *context, osf_token *token, const void *transition)
+{
+    return osf_token_has_ended(token) ? OSF_OK : bpmn_take(context, token, transition);
+}
+
+osf_status bpmn_decide(osf_context *context, osf_token *token)
+{
+    const bpmn_node *node = bpmn_node_of(token->at);
+    void *room[1];
+    osf_array chosen = {.items = room, .capacity = OSF_COUNT(room)};
+
+    if (node->flows.count == 0 || node->leaves_async)
+        return bpmn_finish(context, token);
+    OSF_TRY(bpmn_notify(context, node->listeners, "end"));
+    OSF_TRY(bpmn_choose_flows(context, token, &chosen));
+    return osf_defer(context, take_chosen, token, chosen.items[0]);
+}
+
 osf_status bpmn_leave(osf_context *context, osf_token *token)
 {
-    OSF_TRY(bpmn_release(context, token));
-    if (bpmn_node_of(token->at)->leaves_async)
+    const bpmn_node *node = bpmn_node_of(token->at);
+
+    /* As in Flowable, a local variable goes along with its token, unless the activity is a scope of its own. */
+    OSF_TRY(bpmn_release(context, token, !node->loop && !node->scope.start && node->inputs.count == 0));
+    if (node->leaves_async)
         return pause_for_job(context, token, true);
     return osf_defer(context, take_flows, token, NULL);
 }
@@ -106,6 +133,8 @@ osf_status bpmn_finish(osf_context *context, osf_token *token)
 
     context->token = token;
     context->task = NULL;
+    if (token->flags & BPMN_COPY)
+        OSF_TRY(bpmn_count_copy(context, token));
     if (node->listeners.count > 0)
         OSF_TRY(bpmn_notify(context, node->listeners, "end"));
     if (node->outputs.count > 0)

@@ -29,6 +29,46 @@ static inline osf_token *bpmn_host_of(const osf_context *context, osf_token *tok
     return whole ? whole : token;
 }
 
+/* An array of just that token, for the rest of the block. */
+#define BPMN_ONLY(token) ((osf_array){(void *[]){token}, 1, 1})
+
+static inline bool bpmn_is_child(const osf_token *token, int64_t parent)
+{
+    return token->parent == parent && !osf_token_has_ended(token);
+}
+
+/* End a token that has no children and no task. */
+static inline osf_status bpmn_end_leaf(osf_context *context, osf_token *token, const char *caller)
+{
+    return osf_token_remove(context, token, &(osf_ending){.caller = caller});
+}
+
+/* memo.c */
+
+/* So many tokens are quicker to take one by one than to keep a list of, or to sweep the instance for. */
+enum { BPMN_FEW_TOKENS = 32 };
+
+/* The language's state for a command. */
+typedef struct bpmn_memo {
+    bool checks_gateways; /* once the branches are at rest */
+    int64_t last_listed;  /* the youngest token among the `children` of the notes */
+    osf_array notes;      /* of bpmn_note, by token */
+} bpmn_memo;
+
+typedef struct bpmn_note {
+    int64_t token; /* 0 for the process */
+    osf_array children;
+    uint32_t ended;        /* so many of the first children have */
+    const osf_list *items; /* of its sequence, or NULL */
+} bpmn_note;
+
+/* These are made on first use; NULL when out of memory. */
+bpmn_memo *bpmn_memo_of(osf_context *context);
+bpmn_note *bpmn_note_on(osf_context *context, int64_t token);
+
+/* Tokens, oldest first, among which bpmn_is_child() finds all of `parent`. They last until one is added or ends. */
+osf_status bpmn_candidates(osf_context *context, int64_t parent, osf_array *candidates);
+
 /* flow.c. Each of these is the last thing that its caller does with the token. */
 
 /* Begin the activity where the token is, whoever has put it there. */
@@ -48,13 +88,22 @@ osf_status bpmn_leave(osf_context *context, osf_token *token);
 
 osf_status bpmn_take(osf_context *context, osf_token *token, const osf_transition *transition);
 
+/* Leave by the flow that holds now, before other branches have their turn. */
+osf_status bpmn_decide(osf_context *context, osf_token *token);
+
 /* Carry on from where an async job was made. */
 osf_status bpmn_continue(osf_context *context, osf_token *token, const osf_job_record *job);
 
 /* scopes.c */
 
 /* Give a scope its variables and event sub-processes. `holder` is NULL for the process. */
-osf_status bpmn_open_scope(osf_context *context, osf_token *holder, const bpmn_scope *scope);
+osf_status bpmn_open_scope(osf_context *context, osf_token *holder);
+
+/* The inside of the sub-process where `holder` waits; of the process, if that is NULL. */
+const bpmn_scope *bpmn_scope_of(const osf_context *context, const osf_token *holder);
+
+/* From now on no event sub-process starts there. */
+void bpmn_close_handlers(osf_context *context, const osf_token *holder);
 
 /* End the token, and its scope if it was the last there. */
 osf_status bpmn_end_token(osf_context *context, osf_token *token);
@@ -62,14 +111,17 @@ osf_status bpmn_end_token(osf_context *context, osf_token *token);
 /* `outcome` is the id of the element that ends it. */
 osf_status bpmn_end_instance(osf_context *context, const char *outcome);
 
-/* End the tokens with all below them, and their tasks. */
+/* Cancel the tasks of the token itself. */
+osf_status bpmn_cancel_tasks(osf_context *context, const osf_token *token);
+
+/* End the tokens, which are oldest first, with all below them and their tasks. */
 osf_status bpmn_discard(osf_context *context, osf_array tokens);
 
 /* The same for all tokens in a scope; `parent` is 0 for the process. */
 osf_status bpmn_discard_children(osf_context *context, int64_t parent);
 
-/* End what the token waits for, and the variables that it has of its own. */
-osf_status bpmn_release(osf_context *context, osf_token *token);
+/* End what the token waits for; and, unless it keeps them, the variables that it has of its own. */
+osf_status bpmn_release(osf_context *context, osf_token *token, bool keeps_variables);
 
 /* gateways.c */
 
@@ -88,7 +140,11 @@ osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token);
 /* loops.c */
 
 osf_status bpmn_start_loop(osf_context *context, osf_token *token);
+
+/* A copy is counted as done before its end listeners run, and finished after them. */
+osf_status bpmn_count_copy(osf_context *context, const osf_token *copy);
 osf_status bpmn_finish_copy(osf_context *context, osf_token *copy);
+
 bool bpmn_loop_awaits(osf_context *context, osf_token *whole, const char *user);
 
 /* The signers of a multi-instance user task: its copies' assignees, and in a sequence the items still to come. */
@@ -130,8 +186,13 @@ osf_status bpmn_work_out_time(osf_context *context, const osf_formula *formula, 
 osf_status bpmn_complete(osf_context *context, osf_task_record *task, const osf_signal *signal);
 osf_status bpmn_task_assigned(osf_context *context, osf_task_record *task);
 
-/* Tell the listeners of each task at or below `token` that it is about to go. */
-osf_status bpmn_warn_tasks(osf_context *context, const osf_token *token);
+/* Tell the listeners of each task at or below `tokens`, which are oldest first, that it is about to go. */
+osf_status bpmn_warn_tasks(osf_context *context, osf_array tokens);
+
+/* forms.c */
+
+/* A person has sent the form of `activity`: give its defaults to the variables that have no value. */
+osf_status bpmn_fill_form(osf_context *context, const osf_activity *activity);
 
 /* work.c */
 
@@ -152,8 +213,12 @@ bool bpmn_skips(osf_context *context);
 /* Put the value of each of `mappings` into `values`, under its target. */
 osf_status bpmn_evaluate(osf_context *context, osf_array mappings, osf_map *values);
 
-/* Set the variables that `mappings` describe in `scope`; or, if that is NULL, wherever they are found. */
+/* Set variables in `scope`; or, if that is NULL, wherever they are found. */
+osf_status bpmn_write(osf_context *context, const osf_map *values, osf_array *scope);
 osf_status bpmn_assign(osf_context *context, osf_array mappings, osf_array *scope);
+
+/* Set the variable whose name `name` gives, if it gives one. `name` may be NULL. */
+osf_status bpmn_set_named(osf_context *context, const osf_formula *name, osf_value value);
 
 /* All the variables in scope, as a new map. */
 osf_status bpmn_visible_variables(osf_context *context, osf_map **values);

@@ -41,43 +41,53 @@ osf_status bpmn_choose_flows(osf_context *context, const osf_token *token, osf_a
     return OSF_EHANDLER;
 }
 
-const bpmn_kind bpmn_exclusive_gateway = {{.kind = "exclusiveGateway", .execute = bpmn_enter}, bpmn_finish};
+const bpmn_kind bpmn_exclusive_gateway = {{.kind = "exclusiveGateway", .execute = bpmn_enter}, bpmn_decide};
 const bpmn_kind bpmn_event_gateway = {{.kind = "eventBasedGateway", .execute = bpmn_enter}, bpmn_finish};
 
-static bool waits_beside(const osf_token *other, const osf_token *token)
+static bool waits_with(const osf_token *other, const osf_token *token)
 {
-    return other != token && other->at == token->at && other->parent == token->parent &&
-           other->flags & OSF_TOKEN_JOINED;
+    return other->at == token->at && bpmn_is_child(other, token->parent) && other->flags & OSF_TOKEN_JOINED;
 }
 
 /* Go on as one, for all that wait where `token` is. */
 static osf_status merge(osf_context *context, osf_token *token)
 {
     osf_array others = {0};
+    osf_array candidates;
 
-    OSF_EACH (osf_token, other, context->process->instance.tokens)
-        if (waits_beside(other, token))
+    OSF_TRY(bpmn_candidates(context, token->parent, &candidates));
+    OSF_EACH (osf_token, other, candidates)
+        if (other != token && waits_with(other, token))
             OSF_TRY(osf_array_add(&others, context->arena, other));
-    if (others.count > 0)
-        OSF_TRY(osf_tokens_discard(context, others));
+    OSF_EACH (osf_token, other, others)
+        OSF_TRY(bpmn_end_leaf(context, other, NULL));
     token->flags &= ~(int64_t)(BPMN_ABSENT | OSF_TOKEN_JOINED);
     OSF_TRY(bpmn_recheck_gateways(context));
     return bpmn_finish(context, token);
+}
+
+/* The youngest are the last to come, so from their end it soon shows when too few are left to count. */
+static bool have_come(osf_array candidates, const osf_token *token, uint32_t expected)
+{
+    for (uint32_t left = candidates.count; expected > 0 && left >= expected; left--)
+        expected -= waits_with(candidates.items[left - 1], token);
+    return expected == 0;
 }
 
 /* As in Flowable, it counts the tokens that have come, by whichever flows. */
 static osf_status join_all(osf_context *context, osf_token *token)
 {
     uint32_t expected = bpmn_node_of(token->at)->incoming.count;
-    uint32_t present = 1;
+    osf_array candidates;
 
     if (expected <= 1)
         return bpmn_finish(context, token);
-    OSF_EACH (const osf_token, other, context->process->instance.tokens)
-        present += waits_beside(other, token);
     token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
-    OSF_TRY(osf_trace_join(context, token, token->at, present >= expected));
-    return present >= expected ? merge(context, token) : OSF_OK;
+    OSF_TRY(bpmn_candidates(context, token->parent, &candidates));
+
+    bool passes = have_come(candidates, token, expected);
+    OSF_TRY(osf_trace_join(context, token, token->at, passes));
+    return passes ? merge(context, token) : OSF_OK;
 }
 
 const bpmn_kind bpmn_parallel_gateway = {{.kind = "parallelGateway", .execute = bpmn_enter}, join_all};
@@ -112,15 +122,19 @@ osf_status bpmn_map_upstream(bpmn_reader *reader, const osf_activity *gateway)
 }
 
 /* A token that is at the gateway, but has not had its turn, is still to come. */
-static bool expects_more(const osf_context *context, const osf_token *token)
+static osf_status can_pass(osf_context *context, const osf_token *token, bool *passes)
 {
     const uint8_t *upstream = bpmn_node_of(token->at)->data;
+    osf_array candidates;
 
-    OSF_EACH (const osf_token, other, context->process->instance.tokens)
-        if (other->parent == token->parent &&
-            (other->at == token->at ? !(other->flags & OSF_TOKEN_JOINED) : leads_to(upstream, other->at)))
-            return true;
-    return false;
+    OSF_TRY(bpmn_candidates(context, token->parent, &candidates));
+    *passes = true;
+    for (uint32_t i = candidates.count; i > 0 && *passes; i--) {
+        const osf_token *other = candidates.items[i - 1];
+        if (bpmn_is_child(other, token->parent))
+            *passes = other->at == token->at ? other->flags & OSF_TOKEN_JOINED : !leads_to(upstream, other->at);
+    }
+    return OSF_OK;
 }
 
 static osf_status merge_some(osf_context *context, osf_token *token)
@@ -136,9 +150,10 @@ static osf_status merge_some(osf_context *context, osf_token *token)
 
 static osf_status join_some(osf_context *context, osf_token *token)
 {
-    token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
+    bool passes;
 
-    bool passes = !expects_more(context, token);
+    token->flags |= BPMN_ABSENT | OSF_TOKEN_JOINED;
+    OSF_TRY(can_pass(context, token, &passes));
     if (passes && bpmn_node_of(token->at)->incoming.count <= 1)
         return merge(context, token);
     OSF_TRY(osf_trace_join(context, token, token->at, passes));
@@ -147,23 +162,38 @@ static osf_status join_some(osf_context *context, osf_token *token)
 
 const bpmn_kind bpmn_inclusive_gateway = {{.kind = "inclusiveGateway", .execute = bpmn_enter}, join_some};
 
-/* One at a time, since the token that goes on may come to another. */
 static osf_status check_gateways(osf_context *context, osf_token *unused, const void *data)
 {
-    context->process->language_state = NULL;
-    OSF_EACH (osf_token, token, context->process->instance.tokens)
-        if (token->flags & OSF_TOKEN_JOINED && bpmn_is(token->at, &bpmn_inclusive_gateway) &&
-            !expects_more(context, token))
-            return merge_some(context, token);
+    const osf_token *last = NULL;
+    osf_array waiting = {0};
+
+    bpmn_memo_of(context)->checks_gateways = false;
+    OSF_EACH (osf_token, token, context->process->instance.tokens) {
+        if (!(token->flags & OSF_TOKEN_JOINED) || !bpmn_is(token->at, &bpmn_inclusive_gateway) ||
+            (last && waits_with(token, last)))
+            continue;
+        last = token;
+        OSF_TRY(osf_array_add(&waiting, context->arena, token));
+    }
+    OSF_EACH (osf_token, token, waiting) {
+        bool passes = false;
+        if (!osf_token_has_ended(token))
+            OSF_TRY(can_pass(context, token, &passes));
+        if (passes)
+            OSF_TRY(merge_some(context, token));
+    }
     return OSF_OK;
 }
 
-/* The language's state for a command is only whether a check is due. */
 osf_status bpmn_recheck_gateways(osf_context *context)
 {
-    if (!bpmn_process_of(context)->has_inclusive_gateway || context->process->language_state)
+    if (!bpmn_process_of(context)->has_inclusive_gateway)
         return OSF_OK;
-    context->process->language_state = context->process;
+
+    bpmn_memo *memo = bpmn_memo_of(context);
+    if (!memo || memo->checks_gateways)
+        return memo ? OSF_OK : OSF_ENOMEM;
+    memo->checks_gateways = true;
     return osf_schedule_at_rest(context, check_gateways, NULL, NULL);
 }
 
@@ -175,15 +205,26 @@ const osf_activity *bpmn_event_gateway_before(const osf_activity *activity)
     return NULL;
 }
 
+static osf_status discard_oldest_at(osf_context *context, int64_t parent, const osf_activity *activity)
+{
+    osf_array candidates;
+
+    OSF_TRY(bpmn_candidates(context, parent, &candidates));
+    OSF_EACH (osf_token, token, candidates)
+        if (token->at == activity && bpmn_is_child(token, parent))
+            return bpmn_discard(context, BPMN_ONLY(token));
+    return OSF_OK;
+}
+
+/* Several tokens may have passed the gateway, and each has left one at every event. */
 osf_status bpmn_discard_rivals(osf_context *context, const osf_token *token)
 {
     const osf_activity *gateway = bpmn_event_gateway_before(token->at);
-    osf_array rivals = {0};
 
     if (!gateway)
         return OSF_OK;
-    OSF_EACH (osf_token, other, context->process->instance.tokens)
-        if (other->parent == token->parent && other->at != token->at && bpmn_event_gateway_before(other->at) == gateway)
-            OSF_TRY(osf_array_add(&rivals, context->arena, other));
-    return bpmn_discard(context, rivals);
+    OSF_EACH (const osf_transition, flow, bpmn_node_of(gateway)->flows)
+        if (flow->to != token->at)
+            OSF_TRY(discard_oldest_at(context, token->parent, flow->to));
+    return OSF_OK;
 }

@@ -101,9 +101,11 @@ static osf_status start(osf_context *context, const osf_signal *signal)
         return bpmn_start_timer(context, token, &bpmn_node_of(entry->start)->event);
     }
     OSF_TRY(set_first_variables(context, process));
+    if (is_started_directly(context))
+        OSF_TRY(bpmn_fill_form(context, entry->start));
     if (process->listeners.count > 0)
         OSF_TRY(bpmn_notify(context, process->listeners, "start"));
-    OSF_TRY(bpmn_open_scope(context, NULL, &process->scope));
+    OSF_TRY(bpmn_open_scope(context, NULL));
     return bpmn_add_token(context, 0, entry->start, &token);
 }
 

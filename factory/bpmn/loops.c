@@ -14,6 +14,8 @@
 #define ACTIVE "nrOfActiveInstances"
 #define COMPLETED "nrOfCompletedInstances"
 
+enum { SHORT_SEQUENCE = 100 };
+
 osf_status bpmn_read_loop(bpmn_reader *reader, const osf_xml *element)
 {
     const osf_xml *item = osf_xml_child(element, "inputDataItem");
@@ -92,6 +94,15 @@ static osf_status add_copy(osf_context *context, const osf_token *whole, const o
     return osf_variables_set(context, &copy->variables, loop->element, items->items[index]);
 }
 
+static osf_status set_counts(osf_context *context, osf_token *whole, int64_t total, int64_t completed)
+{
+    int64_t active = bpmn_node_of(whole->at)->loop->is_sequential ? 1 : total - completed;
+
+    OSF_TRY(osf_variables_set(context, &whole->variables, TOTAL, osf_int(total)));
+    OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(active)));
+    return osf_variables_set(context, &whole->variables, COMPLETED, osf_int(completed));
+}
+
 osf_status bpmn_start_loop(osf_context *context, osf_token *token)
 {
     const bpmn_node *node = bpmn_node_of(token->at);
@@ -105,12 +116,18 @@ osf_status bpmn_start_loop(osf_context *context, osf_token *token)
     if (total == 0)
         return bpmn_leave(context, token);
 
+    /* The token may have been through another sequence in this command. */
+    if (node->loop->is_sequential) {
+        bpmn_note *note = bpmn_note_on(context, token->id);
+        if (!note)
+            return OSF_ENOMEM;
+        note->items = NULL;
+    }
+
     int64_t active = node->loop->is_sequential ? 1 : total;
     token->flags |= BPMN_ABSENT;
     token->data = osf_null();
-    OSF_TRY(osf_variables_set(context, &token->variables, TOTAL, osf_int(total)));
-    OSF_TRY(osf_variables_set(context, &token->variables, ACTIVE, osf_int(active)));
-    OSF_TRY(osf_variables_set(context, &token->variables, COMPLETED, osf_int(0)));
+    OSF_TRY(set_counts(context, token, total, 0));
     for (int64_t index = 0; index < active; index++)
         OSF_TRY(add_copy(context, token, items, index));
     return bpmn_await_all(context, token, node->boundaries);
@@ -167,35 +184,41 @@ static osf_status find_all_items(osf_context *context, const osf_token *whole, c
     return OSF_OK;
 }
 
+/* The collection may have changed since the last copy, but to read a long one for each would take quadratic time. */
 static osf_status go_on_in_sequence(osf_context *context, const osf_token *whole, int64_t completed)
 {
     const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
-    const osf_list *items = NULL;
+    bpmn_note *note = bpmn_note_on(context, whole->id);
 
-    if (loop->collection && loop->element)
-        OSF_TRY(find_all_items(context, whole, &items));
-    return add_copy(context, whole, items, index_after(whole, completed));
+    if (!note)
+        return OSF_ENOMEM;
+    if (loop->collection && loop->element && osf_list_count(note->items) <= SHORT_SEQUENCE)
+        OSF_TRY(find_all_items(context, whole, &note->items));
+    return add_copy(context, whole, note->items, index_after(whole, completed));
+}
+
+osf_status bpmn_count_copy(osf_context *context, const osf_token *copy)
+{
+    osf_token *whole = osf_token_parent(context, copy);
+
+    if (!whole || !bpmn_node_of(whole->at)->loop)
+        return osf_context_fail(context, OSF_ESTATE, "\"%s\" is no multi-instance activity here", copy->activity);
+    return set_counts(context, whole, count_of(context, TOTAL), count_of(context, COMPLETED) + 1);
 }
 
 osf_status bpmn_finish_copy(osf_context *context, osf_token *copy)
 {
-    const bpmn_loop *loop = bpmn_node_of(copy->at)->loop;
     osf_token *whole = osf_token_parent(context, copy);
+    const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
     bool is_enough = false;
 
-    if (!loop || !whole)
-        return osf_context_fail(context, OSF_ESTATE, "\"%s\" is no multi-instance activity here", copy->activity);
-    OSF_TRY(osf_token_end(context, copy, (osf_ending){.caller = context->caller->name}));
+    OSF_TRY(bpmn_end_leaf(context, copy, context->caller->name));
     context->token = whole;
-
-    int64_t total = count_of(context, TOTAL);
-    int64_t completed = count_of(context, COMPLETED) + 1;
-    OSF_TRY(osf_variables_set(context, &whole->variables, COMPLETED, osf_int(completed)));
-    if (!loop->is_sequential)
-        OSF_TRY(osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - completed)));
     if (loop->completion)
         OSF_TRY(bpmn_test(context, loop->completion, &is_enough));
-    if (is_enough || completed >= total)
+
+    int64_t completed = count_of(context, COMPLETED);
+    if (is_enough || completed >= count_of(context, TOTAL))
         return bpmn_finish_loop(context, whole);
     return loop->is_sequential ? go_on_in_sequence(context, whole, completed) : OSF_OK;
 }
@@ -272,15 +295,6 @@ static osf_status note_change(osf_context *context, osf_token *whole, osf_value 
     return OSF_OK;
 }
 
-/* `whole` is in scope. */
-static osf_status set_total(osf_context *context, osf_token *whole, int64_t total)
-{
-    OSF_TRY(osf_variables_set(context, &whole->variables, TOTAL, osf_int(total)));
-    if (bpmn_node_of(whole->at)->loop->is_sequential)
-        return OSF_OK;
-    return osf_variables_set(context, &whole->variables, ACTIVE, osf_int(total - count_of(context, COMPLETED)));
-}
-
 osf_status bpmn_add_signer(osf_context *context, osf_token *whole, const char *user)
 {
     const bpmn_loop *loop = bpmn_node_of(whole->at)->loop;
@@ -293,7 +307,7 @@ osf_status bpmn_add_signer(osf_context *context, osf_token *whole, const char *u
                                    osf_activity_title(whole->at));
     context->token = whole;
     OSF_TRY(note_change(context, whole, osf_text(user)));
-    OSF_TRY(set_total(context, whole, count_of(context, TOTAL) + 1));
+    OSF_TRY(set_counts(context, whole, count_of(context, TOTAL) + 1, count_of(context, COMPLETED)));
     OSF_TRY(find_all_items(context, whole, &items));
     return loop->is_sequential ? OSF_OK : add_copy(context, whole, items, (int64_t)osf_list_count(items) - 1);
 }
@@ -308,7 +322,7 @@ osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char
 
     int64_t total = count_of(context, TOTAL) - 1;
     int64_t completed = count_of(context, COMPLETED);
-    OSF_TRY(set_total(context, whole, total));
+    OSF_TRY(set_counts(context, whole, total, completed));
 
     /* Until a copy is done, the condition may lack its variables, and it is never asked. */
     if (loop->completion && completed > 0)
@@ -319,7 +333,7 @@ osf_status bpmn_remove_signer(osf_context *context, osf_token *whole, const char
         OSF_TRY(note_change(context, whole, osf_int(found.index)));
     if (!found.copy)
         return OSF_OK;
-    OSF_TRY(bpmn_discard(context, (osf_array){(void *[]){found.copy}, 1, 1}));
+    OSF_TRY(bpmn_discard(context, BPMN_ONLY(found.copy)));
     return loop->is_sequential ? go_on_in_sequence(context, whole, completed) : OSF_OK;
 }
 

@@ -107,8 +107,6 @@ static osf_status check_step(const osf_migrating *move, const osf_activity *was_
     const osf_activity *old_race = bpmn_event_gateway_before(was_at);
     const osf_activity *race = bpmn_event_gateway_before(at);
 
-    if (node->refusal)
-        return osf_migration_refuse(move, was_at, "%s", node->refusal);
     if (!old->loop != !node->loop || (node->loop && old->loop->is_sequential != node->loop->is_sequential))
         return osf_migration_refuse(move, was_at, "they are not multi-instance in the same way");
     if (bpmn_is(at, &bpmn_catch_event) || bpmn_is(at, &bpmn_start_event))

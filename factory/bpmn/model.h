@@ -20,6 +20,13 @@ typedef struct bpmn_mapping {
     const osf_formula *formula; /* otherwise */
 } bpmn_mapping;
 
+/* What a field of a form holds when a person leaves it out. */
+typedef struct bpmn_default {
+    const char *variable;
+    osf_type type;
+    const osf_formula *value;
+} bpmn_default;
+
 /* What a service task or a listener does: one of these. */
 typedef struct bpmn_work {
     int line;
@@ -27,9 +34,9 @@ typedef struct bpmn_work {
     const osf_delegate *delegate;
     const struct osf_letter *letter;
     const osf_formula *topic;
-    const char *refusal;
 
     const char *result; /* the variable for the formula's value, or NULL */
+    bool is_local;      /* that variable is the token's own */
     osf_array fields;   /* of osf_setting, for the workers of the topic */
     bool waits;         /* afterwards, for a signal */
     const char *event;  /* that it listens to; NULL for all */
@@ -101,7 +108,7 @@ typedef struct bpmn_node {
     osf_array inputs;            /* of bpmn_mapping: variables that last as long as the activity */
     osf_array outputs;           /* of bpmn_mapping: set as it ends */
     const struct osf_form *form; /* or NULL */
-    const char *refusal;         /* why it cannot run, or NULL */
+    osf_array defaults;          /* of bpmn_default: for that form */
     const void *data;            /* its kind's own */
 } bpmn_node;
 
@@ -141,6 +148,14 @@ static inline const bpmn_node *bpmn_node_of(const osf_activity *activity)
     return activity->data;
 }
 
+/* Whether it is an event sub-process. */
+static inline bool bpmn_is_handler(const osf_activity *activity)
+{
+    const osf_activity *start = bpmn_node_of(activity)->scope.start;
+
+    return start && bpmn_node_of(start)->event.type != BPMN_NONE;
+}
+
 static inline bool bpmn_is(const osf_activity *activity, const bpmn_kind *kind)
 {
     return activity->behaviour == &kind->behaviour;
@@ -154,5 +169,9 @@ extern const struct osf_migrator bpmn_migrator;
 
 /* The names in its expressions. */
 extern const osf_scope bpmn_names;
+
+/* The object among them that has the functions of variables. */
+#define BPMN_FUNCTIONS "$vars"
+extern const osf_object_class bpmn_functions;
 
 #endif

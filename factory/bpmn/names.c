@@ -6,7 +6,7 @@
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
-enum { EXECUTION, TASK, CALLER };
+enum { EXECUTION, TASK, CALLER, FUNCTIONS };
 enum { ASSIGN, OFFER_TO_USERS, OFFER_TO_GROUPS, PRIORITISE, SET_DUE };
 
 static const osf_object_class execution_class;
@@ -92,12 +92,14 @@ static osf_status resolve(osf_run *run, const osf_symbol *symbol, osf_value *val
         *value = osf_object_value(&task_class, context->task);
     else if (symbol->index == CALLER)
         *value = osf_text(context->caller->name);
+    else if (symbol->index == FUNCTIONS)
+        *value = osf_object_value(&bpmn_functions, NULL);
     else
         return osf_formula_resolve(run, symbol, value);
     return OSF_OK;
 }
 
-static const char *const names[] = {"execution", "task", "authenticatedUserId", NULL};
+static const char *const names[] = {"execution", "task", "authenticatedUserId", BPMN_FUNCTIONS, NULL};
 
 const osf_scope bpmn_names = {.names = names, .resolve = resolve, .assign = osf_formula_store};
 
@@ -136,14 +138,28 @@ osf_status bpmn_evaluate(osf_context *context, osf_array mappings, osf_map *valu
     return context->status;
 }
 
+osf_status bpmn_write(osf_context *context, const osf_map *values, osf_array *scope)
+{
+    for (size_t i = 0; scope && i < values->count; i++)
+        OSF_TRY(osf_variables_set(context, scope, values->entries[i].key, values->entries[i].value));
+    return scope ? OSF_OK : osf_variables_write(context, values);
+}
+
 osf_status bpmn_assign(osf_context *context, osf_array mappings, osf_array *scope)
 {
     osf_map values = {.arena = context->arena};
 
     OSF_TRY(bpmn_evaluate(context, mappings, &values));
-    for (size_t i = 0; scope && i < values.count; i++)
-        OSF_TRY(osf_variables_set(context, scope, values.entries[i].key, values.entries[i].value));
-    return scope ? OSF_OK : osf_variables_write(context, &values);
+    return bpmn_write(context, &values, scope);
+}
+
+osf_status bpmn_set_named(osf_context *context, const osf_formula *name, osf_value value)
+{
+    const char *variable = NULL;
+
+    if (name)
+        OSF_TRY(osf_formula_text(context, name, &variable));
+    return variable && *variable ? osf_context_set_variable(context, variable, value) : OSF_OK;
 }
 
 static osf_status add_unless_hidden(osf_context *context, const osf_array *scope, osf_map *values)

@@ -145,7 +145,6 @@ static osf_status keep_event(bpmn_reader *reader, bpmn_event *event)
     return osf_definition_add_part(reader->reading->definition, reader->activity, BPMN_EVENT, event, &event->key);
 }
 
-/* No token reaches an event that starts something, so one that we do not run is a fault. */
 osf_status bpmn_read_event(bpmn_reader *reader, const osf_xml *element)
 {
     const osf_xml *definition = next_definition(element->children);
@@ -154,18 +153,15 @@ osf_status bpmn_read_event(bpmn_reader *reader, const osf_xml *element)
     unsigned place;
 
     OSF_TRY(find_place(reader, element, &place));
-
-    const char **refusal = place & (STARTS | HANDLES | BORDERS) ? NULL : &reader->node->refusal;
     while (type < OSF_COUNT(types) && !osf_text_equal(types[type].element, definition ? definition->name : ""))
         type++;
     if (definition && next_definition(definition->next))
-        return bpmn_refuse(reader, element, "more than one event definition", refusal);
+        return bpmn_refuse(reader, element, "more than one event definition");
     if (type == OSF_COUNT(types) || !(types[type].places & place) ||
         (place == STARTS && definition && reader->activity->parent))
         return bpmn_refuse(reader, element,
                            definition ? osf_arena_format(reader->report->arena, "<%s>", definition->name)
-                                      : "no event definition",
-                           refusal);
+                                      : "no event definition");
     if (!definition)
         return OSF_OK;
     *event = (bpmn_event){.type = (bpmn_event_type)type, .activity = reader->activity, .interrupts = true};

@@ -66,11 +66,12 @@ static osf_status connect(bpmn_reader *reader, osf_transition *transition)
 static osf_status read_condition(bpmn_reader *reader, const osf_xml *element, osf_transition *transition)
 {
     const char *fallback = bpmn_attribute(element_of(reader, transition->from), "default");
+    const osf_xml *written = osf_xml_child(element, "conditionExpression");
     const osf_formula *condition;
 
     if (fallback && transition->key && osf_span_equal(osf_text_trim(fallback), osf_text_trim(transition->key)))
         node_of(transition->from)->fallback = transition;
-    OSF_TRY(bpmn_read_content(reader, osf_xml_child(element, "conditionExpression"), &condition));
+    OSF_TRY(bpmn_read_content(reader, written, &condition));
     if (!condition)
         return OSF_OK;
     if (bpmn_node_of(transition->from)->fallback == transition || bpmn_is(transition->from, &bpmn_parallel_gateway))
@@ -79,8 +80,7 @@ static osf_status read_condition(bpmn_reader *reader, const osf_xml *element, os
     transition->guard = condition;
     if (!condition->constant || condition->constant->type == OSF_BOOL)
         return OSF_OK;
-    return osf_report_warning(reader->report, condition->line,
-                              "the condition is plain text, so a command that reaches it fails: put it into ${...}");
+    return bpmn_refuse(reader, written, "plain text: put the condition into ${...}");
 }
 
 static osf_status read_flow(bpmn_reader *reader, const osf_xml *element)
@@ -101,7 +101,7 @@ static osf_status read_flow(bpmn_reader *reader, const osf_xml *element)
                                 "no flow can leave an end event or enter a boundary event");
     if (transition->key)
         OSF_TRY(osf_map_put_pointer(&reader->process->flows, transition->key, transition));
-    OSF_TRY(bpmn_check_element(reader, element, NULL));
+    OSF_TRY(bpmn_check_element(reader, element));
     OSF_TRY(bpmn_read_listeners(reader, element, "executionListener", &flow->listeners));
     OSF_TRY(bpmn_read_formula(reader, element, "skipExpression", &flow->skip));
     OSF_TRY(read_condition(reader, element, transition));

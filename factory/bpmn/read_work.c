@@ -55,6 +55,7 @@ static osf_status read_delegate(bpmn_reader *reader, const osf_xml *element, bpm
 
 static osf_status read_result(bpmn_reader *reader, const osf_xml *element, bpmn_work *work)
 {
+    OSF_TRY(bpmn_read_flag(reader, element, "useLocalScopeForResultVariable", &work->is_local));
     OSF_TRY(bpmn_read_text(reader, element, "resultVariable", &work->result));
     return work->result ? OSF_OK : bpmn_read_text(reader, element, "resultVariableName", &work->result);
 }
@@ -68,7 +69,7 @@ static osf_status read_script(bpmn_reader *reader, const osf_xml *script, bpmn_w
     language = language ? language : bpmn_attribute(script->parent, "scriptFormat");
     OSF_TRY(read_result(reader, bpmn_attribute(script, "resultVariable") ? script : script->parent, work));
     OSF_TRY(bpmn_compile(reader, language, script->text, script->line, &work->formula));
-    return work->formula ? OSF_OK : bpmn_refuse(reader, script, "an empty script", &work->refusal);
+    return work->formula ? OSF_OK : bpmn_refuse(reader, script, "an empty script");
 }
 
 static bool names_code(const osf_xml *element)
@@ -84,7 +85,7 @@ static osf_status read_code(bpmn_reader *reader, const osf_xml *element, bpmn_wo
     if (bpmn_attribute(element, "class") || bpmn_attribute(element, "delegateExpression"))
         return read_delegate(reader, element, work);
     if (!names_code(element))
-        return bpmn_refuse(reader, element, "no class, expression or script", &work->refusal);
+        return bpmn_refuse(reader, element, "no class, expression or script");
     OSF_TRY(read_result(reader, element, work));
     return bpmn_read_formula(reader, element, "expression", &work->formula);
 }
@@ -119,8 +120,7 @@ static osf_status read_mail(bpmn_reader *reader, const osf_xml *element, bpmn_wo
         if (part < OSF_LETTER_HTML)
             letter->parts[part] = field->value;
         else if (part > OSF_LETTER_HTML && !osf_text_equal(field->name, "charset"))
-            return bpmn_refuse(reader, element, osf_arena_format(reader->report->arena, "the field %s", field->name),
-                               &work->refusal);
+            return bpmn_refuse(reader, element, osf_arena_format(reader->report->arena, "the field %s", field->name));
     }
     OSF_TRY(read_html(reader, element, mail));
     return osf_letter_prepare(reader->reading, letter);
@@ -134,14 +134,13 @@ static osf_status read_service(bpmn_reader *reader, const osf_xml *element, cons
     work->line = element->line;
     OSF_TRY(read_fields(reader, fields, &work->fields));
     if (bpmn_attribute(element, "decisionRef"))
-        return bpmn_refuse(reader, element, "a DMN decision", &work->refusal);
+        return bpmn_refuse(reader, element, "a DMN decision");
     if (!type)
         return read_code(reader, element, work);
     if (osf_text_is_word(type, "mail"))
         return read_mail(reader, element, work);
     if (!osf_text_is_word(type, "external") && !osf_text_is_word(type, "external-worker"))
-        return bpmn_refuse(reader, element, osf_arena_format(reader->report->arena, "the type \"%s\"", type),
-                           &work->refusal);
+        return bpmn_refuse(reader, element, osf_arena_format(reader->report->arena, "the type \"%s\"", type));
     OSF_TRY(bpmn_read_formula(reader, element, "topic", &work->topic));
     return work->topic ? OSF_OK : osf_report_fault(reader->report, element->line, "<%s> needs a topic", element->name);
 }
@@ -158,7 +157,7 @@ osf_status bpmn_read_service_task(bpmn_reader *reader, const osf_xml *element)
 osf_status bpmn_read_sending(bpmn_reader *reader, const osf_xml *definition)
 {
     if (bpmn_attribute(definition, "type"))
-        return bpmn_refuse(reader, definition, "a type: use a <sendTask>", &reader->node->refusal);
+        return bpmn_refuse(reader, definition, "a type: use a <sendTask>");
     if (names_code(definition))
         return bpmn_read_service_task(reader, definition);
     return osf_report_warning(reader->report, definition->line,

@@ -45,7 +45,7 @@ static osf_status read_common(bpmn_reader *reader, const osf_xml *element)
     const osf_xml *loop = osf_xml_child(element, "multiInstanceLoopCharacteristics");
     bpmn_node *node = reader->node;
 
-    OSF_TRY(bpmn_check_element(reader, element, &node->refusal));
+    OSF_TRY(bpmn_check_element(reader, element));
     OSF_TRY(bpmn_read_flag(reader, element, "async", &node->is_async));
     OSF_TRY(bpmn_read_flag(reader, element, "asyncBefore", &node->is_async));
     OSF_TRY(bpmn_read_flag(reader, element, "asyncLeave", &node->leaves_async));
@@ -79,11 +79,10 @@ static osf_status read_activity(bpmn_reader *reader, const osf_xml *element, con
     const known_element *known = recognise(element);
     const char *id;
 
-    if (!known && !bpmn_attribute(element, "id"))
-        return bpmn_refuse(reader, element, "", parent ? &((bpmn_node *)parent->data)->refusal : NULL);
-    OSF_TRY(bpmn_read_name(reader, element, "id", &id));
-    if (!id)
-        return OSF_OK;
+    OSF_TRY(bpmn_read_text(reader, element, "id", &id));
+    /* What no flow touches, such as an event sub-process, can do without. */
+    if (!id && !(id = osf_arena_format(reader->arena, "%.100s %u", element->name, definition->activities.count + 1)))
+        return OSF_ENOMEM;
 
     const osf_activity *namesake = osf_definition_activity(definition, id);
     if (namesake)
@@ -109,7 +108,7 @@ static osf_status read_activity(bpmn_reader *reader, const osf_xml *element, con
     node->face.name = activity->title && !strchr(activity->title, '{') ? activity->title : id;
     OSF_TRY(osf_rules_note(reader->reading, &bpmn_names, element, activity, NULL));
     if (!known)
-        return bpmn_refuse(reader, element, "", &node->refusal);
+        return bpmn_refuse(reader, element, "");
     OSF_TRY(read_common(reader, element));
     if (known->read)
         OSF_TRY(known->read(reader, element));
@@ -145,8 +144,6 @@ static osf_status read_scope(bpmn_reader *reader, const osf_xml *holder, const o
             OSF_TRY(osf_array_add(&reader->flows, reader->report->arena, element));
         else if (osf_text_equal(element->name, "dataObject"))
             OSF_TRY(bpmn_read_data_object(reader, element, scope));
-        else if (strstr(element->name, "LoopCharacteristics") && parent)
-            OSF_TRY(bpmn_refuse(reader, element, "", &((bpmn_node *)parent->data)->refusal));
         else
             OSF_TRY(read_activity(reader, element, parent, scope));
     }
@@ -162,7 +159,7 @@ static osf_status read_sub_process(bpmn_reader *reader, const osf_xml *element)
     if (!node->scope.start && reader->activity != activity)
         return osf_report_fault(reader->report, element->line, "the sub-process \"%s\" has no <startEvent>",
                                 activity->key);
-    if (!node->scope.start || bpmn_node_of(node->scope.start)->event.type == BPMN_NONE)
+    if (!bpmn_is_handler(activity))
         return OSF_OK;
 
     bpmn_scope *around = activity->parent ? &((bpmn_node *)activity->parent->data)->scope : &reader->process->scope;
@@ -212,7 +209,7 @@ static osf_status read_process(bpmn_reader *reader, const osf_xml *element)
     bpmn_process *process = reader->process;
 
     OSF_TRY(osf_rules_note(reader->reading, &bpmn_names, element, NULL, NULL));
-    OSF_TRY(bpmn_check_element(reader, element, NULL));
+    OSF_TRY(bpmn_check_element(reader, element));
     OSF_TRY(bpmn_read_listeners(reader, element, "executionListener", &process->listeners));
     OSF_TRY(bpmn_read_formula(reader, element, "candidateStarterUsers", &process->starter_users));
     OSF_TRY(bpmn_read_formula(reader, element, "candidateStarterGroups", &process->starter_groups));
@@ -221,6 +218,15 @@ static osf_status read_process(bpmn_reader *reader, const osf_xml *element)
     if (!process->scope.start)
         return osf_report_fault(reader->report, element->line, "the process has no <startEvent>");
     return bpmn_describe(reader, element);
+}
+
+/* Whoever lists a file without checking it must still learn that a timer is idle or an attribute ignored. */
+static void log_warnings(const osf_report *report)
+{
+    OSF_EACH (const osf_finding, finding, report->findings)
+        if (finding->kind == OSF_FINDING_WARNING)
+            osf_log("osflow.factory", OSF_LOG_WARNING, "%s:%d: warning: %s", report->file, finding->line,
+                    finding->message);
 }
 
 osf_status bpmn_read(osf_reading *reading, const osf_xml *root)
@@ -243,5 +249,8 @@ osf_status bpmn_read(osf_reading *reading, const osf_xml *root)
     if (!element)
         return osf_report_fault(reader.report, root->line, "<definitions> holds no <process>");
     OSF_TRY(read_surroundings(&reader, root, element));
-    return read_process(&reader, element);
+    OSF_TRY(read_process(&reader, element));
+    if (!reading->checking && reader.report->fault_count == 0)
+        log_warnings(reader.report);
+    return OSF_OK;
 }

@@ -54,7 +54,10 @@ osf_status bpmn_read_flag(bpmn_reader *reader, const osf_xml *element, const cha
 osf_status bpmn_compile(bpmn_reader *reader, const char *language, const char *text, int line,
                         const osf_formula **formula);
 
-/* The same for an attribute; and for the text of `element`, which may be NULL. */
+/* The same for JUEL that is plain text if it does not compile: *formula is then NULL. */
+osf_status bpmn_compile_wording(bpmn_reader *reader, const char *text, int line, const osf_formula **formula);
+
+/* The same as bpmn_compile() for an attribute; and for the text of `element`, which may be NULL. */
 osf_status bpmn_read_formula(bpmn_reader *reader, const osf_xml *element, const char *name,
                              const osf_formula **formula);
 osf_status bpmn_read_content(bpmn_reader *reader, const osf_xml *element, const osf_formula **formula);
@@ -62,14 +65,11 @@ osf_status bpmn_read_content(bpmn_reader *reader, const osf_xml *element, const 
 /* Append what an <in> or an <out> says. */
 osf_status bpmn_read_mapping(bpmn_reader *reader, const osf_xml *element, osf_array *mappings);
 
-/*
- * Warn that we do not run `element` with `detail`, which may be empty, and say so in *refusal for the command that
- * reaches it. With no place for that, it is a fault.
- */
-osf_status bpmn_refuse(bpmn_reader *reader, const osf_xml *element, const char *detail, const char **refusal);
+/* Report as a fault that we do not run `element` with `detail`, which may be empty. A NULL one is out of memory. */
+osf_status bpmn_refuse(bpmn_reader *reader, const osf_xml *element, const char *detail);
 
 /* strays.c: report what we do not run in `element`, apart from the flow elements in it. */
-osf_status bpmn_check_element(bpmn_reader *reader, const osf_xml *element, const char **refusal);
+osf_status bpmn_check_element(bpmn_reader *reader, const osf_xml *element);
 
 /* Whether it changes nothing in how a process runs. */
 bool bpmn_is_inert(const osf_xml *element);
@@ -81,12 +81,12 @@ osf_status bpmn_link(bpmn_reader *reader);
 osf_status bpmn_read_meta(bpmn_reader *reader, const osf_xml *element, const osf_map **meta);
 osf_status bpmn_describe(bpmn_reader *reader, const osf_xml *process);
 
+/* functions.c: JUEL with methods in place of the functions that we know; NULL when out of memory. */
+const char *bpmn_rewrite_functions(osf_arena *arena, const char *source);
+
 /* read_data.c */
 osf_status bpmn_read_data_object(bpmn_reader *reader, const osf_xml *element, bpmn_scope *scope);
 osf_status bpmn_read_parameters(bpmn_reader *reader, const osf_xml *element);
-
-/* read_forms.c */
-osf_status bpmn_read_form(bpmn_reader *reader, const osf_xml *owner);
 
 /* read_events.c */
 osf_status bpmn_read_event(bpmn_reader *reader, const osf_xml *element);
@@ -100,6 +100,7 @@ osf_status bpmn_read_listeners(bpmn_reader *reader, const osf_xml *owner, const 
 /* These are beside the code that runs what they read. */
 
 osf_status bpmn_read_user_task(bpmn_reader *reader, const osf_xml *element);
+osf_status bpmn_read_form(bpmn_reader *reader, const osf_xml *owner);
 osf_status bpmn_read_call(bpmn_reader *reader, const osf_xml *element);
 osf_status bpmn_read_loop(bpmn_reader *reader, const osf_xml *element);
 osf_status bpmn_map_upstream(bpmn_reader *reader, const osf_activity *gateway);

@@ -1,10 +1,24 @@
 /* The process and its sub-processes: what they hold, and when they end. */
 #include "factory/bpmn/flow.h"
 #include "lib/kernel/jobs.h"
+#include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
-osf_status bpmn_open_scope(osf_context *context, osf_token *holder, const bpmn_scope *scope)
+const bpmn_scope *bpmn_scope_of(const osf_context *context, const osf_token *holder)
 {
+    return holder ? &bpmn_node_of(holder->at)->scope : &bpmn_process_of(context)->scope;
+}
+
+void bpmn_close_handlers(osf_context *context, const osf_token *holder)
+{
+    OSF_EACH (const bpmn_event, handler, bpmn_scope_of(context, holder)->handlers)
+        osf_jobs_cancel(context, (osf_job_filter){.token = holder ? holder->id : 0, .origin = handler->key});
+}
+
+osf_status bpmn_open_scope(osf_context *context, osf_token *holder)
+{
+    const bpmn_scope *scope = bpmn_scope_of(context, holder);
+
     if (holder && scope->variables.count > 0)
         OSF_TRY(bpmn_assign(context, scope->variables, &holder->variables));
     return bpmn_await_all(context, holder, scope->handlers);
@@ -18,7 +32,7 @@ static osf_status enter_sub_process(osf_context *context, osf_token *token)
     if (!scope->start)
         return bpmn_finish(context, token);
     token->flags |= BPMN_ABSENT;
-    OSF_TRY(bpmn_open_scope(context, token, scope));
+    OSF_TRY(bpmn_open_scope(context, token));
     return bpmn_add_token(context, token->id, scope->start, &inner);
 }
 
@@ -34,47 +48,94 @@ osf_status bpmn_end_instance(osf_context *context, const char *outcome)
     return osf_process_end(context, OSF_COMPLETED, outcome);
 }
 
-static bool has_siblings(const osf_context *context, const osf_token *token)
+/* What is left in a scope. */
+typedef enum remainder_kind { NOTHING, ONLY_HANDLERS, WORK } remainder_kind;
+
+static remainder_kind remainder_beside(const osf_token *token, osf_array candidates)
 {
-    OSF_EACH (const osf_token, other, context->process->instance.tokens)
-        if (other->parent == token->parent && other != token)
-            return true;
-    return false;
+    remainder_kind left = NOTHING;
+
+    OSF_EACH (const osf_token, other, candidates) {
+        if (other == token || !bpmn_is_child(other, token->parent))
+            continue;
+        if (!bpmn_is_handler(other->at))
+            return WORK;
+        left = ONLY_HANDLERS;
+    }
+    return left;
 }
 
 osf_status bpmn_end_token(osf_context *context, osf_token *token)
 {
     osf_token *holder = osf_token_parent(context, token);
-    bool is_last = !has_siblings(context, token);
+    osf_array candidates;
 
-    if (is_last && !holder)
+    OSF_TRY(bpmn_candidates(context, token->parent, &candidates));
+
+    remainder_kind left = remainder_beside(token, candidates);
+    if (left == NOTHING && !holder)
         return bpmn_end_instance(context, token->activity);
-    OSF_TRY(osf_token_end(context, token, (osf_ending){0}));
-    return is_last ? bpmn_finish(context, holder) : bpmn_recheck_gateways(context);
+    if (left == ONLY_HANDLERS)
+        bpmn_close_handlers(context, holder);
+    OSF_TRY(bpmn_end_leaf(context, token, NULL));
+    return left == NOTHING ? bpmn_finish(context, holder) : bpmn_recheck_gateways(context);
+}
+
+osf_status bpmn_cancel_tasks(osf_context *context, const osf_token *token)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+
+    for (uint32_t i = tasks->count; i > 0; i--)
+        if (((osf_task_record *)tasks->items[i - 1])->token == token->id)
+            OSF_TRY(osf_task_cancel(context, tasks->items[i - 1]));
+    return OSF_OK;
+}
+
+static osf_status find_children(osf_context *context, int64_t parent, osf_array *children)
+{
+    osf_array candidates;
+
+    OSF_TRY(bpmn_candidates(context, parent, &candidates));
+    OSF_EACH (const osf_token, token, candidates)
+        if (bpmn_is_child(token, parent))
+            OSF_TRY(osf_array_add(children, context->arena, token));
+    return OSF_OK;
+}
+
+/* One sweep of the instance for each of thousands of copies that lose a few tokens would take quadratic time. */
+static osf_status end_trees(osf_context *context, osf_array tokens)
+{
+    if (tokens.count > BPMN_FEW_TOKENS)
+        return osf_tokens_discard(context, tokens);
+    OSF_EACH (osf_token, token, tokens) {
+        osf_array children = {0};
+        OSF_TRY(find_children(context, token->id, &children));
+        OSF_TRY(end_trees(context, children));
+        OSF_TRY(bpmn_cancel_tasks(context, token));
+        OSF_TRY(bpmn_end_leaf(context, token, NULL));
+    }
+    return OSF_OK;
 }
 
 osf_status bpmn_discard(osf_context *context, osf_array tokens)
 {
-    if (tokens.count == 0)
-        return OSF_OK;
-    OSF_EACH (const osf_token, token, tokens)
-        OSF_TRY(bpmn_warn_tasks(context, token));
-    return osf_tokens_discard(context, tokens);
+    OSF_TRY(bpmn_warn_tasks(context, tokens));
+    return end_trees(context, tokens);
 }
 
 osf_status bpmn_discard_children(osf_context *context, int64_t parent)
 {
     osf_array children = {0};
 
-    OSF_TRY(osf_token_children(context, &(osf_token){.id = parent}, &children));
+    OSF_TRY(find_children(context, parent, &children));
     return bpmn_discard(context, children);
 }
 
-osf_status bpmn_release(osf_context *context, osf_token *token)
+osf_status bpmn_release(osf_context *context, osf_token *token, bool keeps_variables)
 {
     if (context->process->instance.jobs.count > 0)
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id});
-    if (token->variables.count == 0)
+    if (token->variables.count == 0 || keeps_variables)
         return OSF_OK;
     OSF_TRY(osf_variables_close(context, &token->variables));
     token->variables.count = 0;

@@ -33,12 +33,14 @@ static const struct {
     {" inputOutput ", " inputParameter outputParameter "},
 };
 
-/* Those of an engine's elements whose insides are read by other rules, or are the application's. */
-static const char opaque[] = " formProperty formData properties localization ";
+/* Those of an engine's elements whose insides are read by other rules, or are the application's or a modeler's. */
+static const char opaque[] = " formProperty formData properties localization task-candidates-type "
+                             "work-form-field-validation static-process-key ";
 
 /* Those without which a process still does what was meant. */
-static const char harmless[] = " failedJobRetryTimeCycle historyLevel jobCategory dataInputAssociation "
-                               "dataOutputAssociation ";
+static const char harmless[] =
+    " failedJobRetryTimeCycle historyLevel includeInHistory jobCategory dataInputAssociation "
+    "dataOutputAssociation ";
 
 /* An engine's attributes that are read, or that mean nothing here. */
 static const char known_attributes[] =
@@ -49,7 +51,9 @@ static const char known_attributes[] =
     "calledElementVersion calledElementBinding fallbackToDefaultTenant sameDeployment terminateAll "
     "terminateMultiInstance endDate errorCode errorVariableName errorCodeVariable escalationCodeVariable "
     "messageExpression signalExpression signalName formFieldValidation autoStoreVariables historyTimeToLive versionTag "
-    "decisionRef mapDecisionResult noWaitStatesAsyncLeave ";
+    "decisionRef mapDecisionResult noWaitStatesAsyncLeave useLocalScopeForResultVariable "
+    "useLocalScopeForOutParameters idVariableName taskIdVariableName taskCompleterVariableName "
+    "isEagerExecutionFetching ";
 
 static bool lists(const char *words, const char *word)
 {
@@ -81,12 +85,20 @@ static bool is_known(const osf_xml *owner, const osf_xml *child)
     return false;
 }
 
+static bool is_ignored(const osf_xml *element, const osf_xml_attribute *attribute)
+{
+    if (!attribute->uri)
+        return lists(" transient local ", attribute->name);
+    if (osf_text_equal(attribute->name, "async") && osf_text_equal(element->name, "signalEventDefinition"))
+        return true;
+    return bpmn_is_engine(attribute->uri) && !lists(known_attributes, attribute->name);
+}
+
 static osf_status check_attributes(bpmn_reader *reader, const osf_xml *element)
 {
-    for (size_t i = 0; reader->reading->checking && i < element->attribute_count; i++) {
+    for (size_t i = 0; i < element->attribute_count; i++) {
         const osf_xml_attribute *attribute = &element->attributes[i];
-        if (bpmn_is_engine(attribute->uri) && !lists(known_attributes, attribute->name) && *attribute->value &&
-            !osf_text_is_word(attribute->value, "false"))
+        if (is_ignored(element, attribute) && *attribute->value && !osf_text_is_word(attribute->value, "false"))
             OSF_TRY(osf_report_warning(reader->report, element->line, "the attribute %s of <%s> has no effect",
                                        attribute->name, element->name));
     }
@@ -94,7 +106,7 @@ static osf_status check_attributes(bpmn_reader *reader, const osf_xml *element)
 }
 
 /* `holder` is `owner`, or its <extensionElements>. */
-static osf_status check_children(bpmn_reader *reader, const osf_xml *owner, const osf_xml *holder, const char **refusal)
+static osf_status check_children(bpmn_reader *reader, const osf_xml *owner, const osf_xml *holder)
 {
     for (const osf_xml *child = holder ? holder->children : NULL; child; child = child->next) {
         bool is_read = is_known(owner, child);
@@ -102,18 +114,18 @@ static osf_status check_children(bpmn_reader *reader, const osf_xml *owner, cons
             (lists(opaque, child->name) && (is_read || strncmp(child->name, "form", 4) != 0)))
             continue;
         if (is_read)
-            OSF_TRY(bpmn_check_element(reader, child, refusal));
+            OSF_TRY(bpmn_check_element(reader, child));
         else if (lists(harmless, child->name))
             OSF_TRY(osf_report_warning(reader->report, child->line, "<%s> has no effect", child->name));
         else
-            OSF_TRY(bpmn_refuse(reader, child, "", refusal));
+            OSF_TRY(bpmn_refuse(reader, child, ""));
     }
     return OSF_OK;
 }
 
-osf_status bpmn_check_element(bpmn_reader *reader, const osf_xml *element, const char **refusal)
+osf_status bpmn_check_element(bpmn_reader *reader, const osf_xml *element)
 {
     OSF_TRY(check_attributes(reader, element));
-    OSF_TRY(check_children(reader, element, bpmn_extensions(element), refusal));
-    return lists(" process subProcess ", element->name) ? OSF_OK : check_children(reader, element, element, refusal);
+    OSF_TRY(check_children(reader, element, bpmn_extensions(element)));
+    return lists(" process subProcess ", element->name) ? OSF_OK : check_children(reader, element, element);
 }

@@ -20,7 +20,9 @@ typedef struct user_task {
     osf_array assignments; /* of osf_assignment, each with one part */
     const osf_formula *priority;
     const osf_formula *due;
-    osf_array listeners; /* of bpmn_work */
+    const osf_formula *id_variable;        /* the name of the variable for its id, or NULL */
+    const osf_formula *completer_variable; /* likewise for who completes it */
+    osf_array listeners;                   /* of bpmn_work */
 } user_task;
 
 typedef enum part { ASSIGNEE, USERS, GROUPS } part;
@@ -91,7 +93,7 @@ static osf_status read_people(bpmn_reader *reader, const osf_xml *element, user_
 static osf_status read_wording(bpmn_reader *reader, const char *text, int line, wording *read)
 {
     read->written = text;
-    return bpmn_compile(reader, NULL, text, line, &read->formula);
+    return bpmn_compile_wording(reader, text, line, &read->formula);
 }
 
 osf_status bpmn_read_user_task(bpmn_reader *reader, const osf_xml *element)
@@ -108,6 +110,8 @@ osf_status bpmn_read_user_task(bpmn_reader *reader, const osf_xml *element)
     OSF_TRY(bpmn_read_formula(reader, element, "priority", &self->priority));
     OSF_TRY(bpmn_read_formula(reader, element, "dueDate", &self->due));
     OSF_TRY(bpmn_check_time(reader, self->due, false));
+    OSF_TRY(bpmn_read_formula(reader, element, "taskIdVariableName", &self->id_variable));
+    OSF_TRY(bpmn_read_formula(reader, element, "taskCompleterVariableName", &self->completer_variable));
     OSF_TRY(bpmn_read_listeners(reader, element, "taskListener", &self->listeners));
     reader->process->has_task_listeners |= self->listeners.count > 0;
     return OSF_OK;
@@ -155,6 +159,7 @@ static osf_status open_task(osf_context *context, osf_token *token)
     OSF_TRY(osf_task_add(context, token, &draft, &task));
     OSF_EACH (const osf_assignment, assignment, self->assignments)
         OSF_TRY(osf_assignment_apply(context, assignment, task));
+    OSF_TRY(bpmn_set_named(context, self->id_variable, osf_int(task->id)));
     if (self->listeners.count == 0)
         return OSF_OK;
     if (task->assignee)
@@ -164,7 +169,7 @@ static osf_status open_task(osf_context *context, osf_token *token)
 
 static osf_status pass_over_task(osf_context *context, osf_token *token, const osf_signal *signal)
 {
-    OSF_TRY(bpmn_warn_tasks(context, token));
+    OSF_TRY(bpmn_warn_tasks(context, BPMN_ONLY(token)));
     if (context->task)
         OSF_TRY(osf_task_cancel(context, context->task));
     return bpmn_finish(context, token);
@@ -177,15 +182,19 @@ osf_status bpmn_task_assigned(osf_context *context, osf_task_record *task)
     return tell(context, task, "assignment");
 }
 
-osf_status bpmn_warn_tasks(osf_context *context, const osf_token *token)
+osf_status bpmn_warn_tasks(osf_context *context, osf_array tokens)
 {
     osf_task_record *in_hand = context->task;
 
-    if (!bpmn_process_of(context)->has_task_listeners)
+    if (!bpmn_process_of(context)->has_task_listeners || tokens.count == 0)
         return OSF_OK;
-    OSF_EACH (osf_task_record, task, context->process->instance.tasks)
-        if (osf_token_is_within(context, osf_token_find(context, task->token), token))
+    OSF_EACH (osf_task_record, task, context->process->instance.tasks) {
+        const osf_token *token = osf_token_find(context, task->token);
+        while (token && !osf_array_find_id(&tokens, token->id, NULL))
+            token = osf_token_parent(context, token);
+        if (token)
             OSF_TRY(tell(context, task, "delete"));
+    }
     context->task = in_hand;
     return OSF_OK;
 }
@@ -201,6 +210,10 @@ osf_status bpmn_complete(osf_context *context, osf_task_record *task, const osf_
     if (!token)
         return osf_context_fail(context, OSF_ESTATE, "nothing waits for the task \"%s\" any more", task->name);
     OSF_TRY(osf_variables_write(context, context->inputs));
+    OSF_TRY(bpmn_fill_form(context, token->at));
+    if (bpmn_is(token->at, &bpmn_user_task))
+        OSF_TRY(bpmn_set_named(context, ((const user_task *)bpmn_node_of(token->at)->data)->completer_variable,
+                               osf_text(context->caller->name)));
     OSF_TRY(tell(context, task, "complete"));
     OSF_TRY(tell(context, task, "delete"));
     OSF_TRY(osf_task_end(context, task, NULL));

@@ -3,6 +3,7 @@
 #include "lib/behaviours/letters.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/jobs.h"
+#include "lib/kernel/variables.h"
 
 static osf_status hand_out(osf_context *context, const bpmn_work *work)
 {
@@ -24,8 +25,6 @@ static osf_status run(osf_context *context, const bpmn_work *work, const char *e
     osf_value value;
 
     context->directions = (osf_directions){.event = event, .may_raise = !event};
-    if (work->refusal)
-        return osf_context_fail_at(context, OSF_EHANDLER, work->line, "%s", work->refusal);
     if (work->delegate)
         return osf_delegate_do(context, work->delegate, OSF_ROLE_EXECUTE);
     if (work->letter)
@@ -36,7 +35,9 @@ static osf_status run(osf_context *context, const bpmn_work *work, const char *e
     if (!work->result)
         return OSF_OK;
     OSF_TRY(osf_value_make_plain(context->arena, &value));
-    return osf_context_set_variable(context, work->result, value);
+    return work->is_local && context->token
+               ? osf_variables_set(context, &context->token->variables, work->result, value)
+               : osf_context_set_variable(context, work->result, value);
 }
 
 osf_status bpmn_notify(osf_context *context, osf_array listeners, const char *event)

@@ -211,15 +211,37 @@ static osf_status execute(osf_run *run, const osf_node *node, ending *outcome)
     return osf_locate(run, node, status);
 }
 
+static bool holds_container(const osf_slot *slot)
+{
+    return slot->state == SLOT_RESOLVED && (slot->value.type == OSF_LIST || slot->value.type == OSF_MAP);
+}
+
 static osf_status hand_back(osf_run *run, const osf_script *script)
 {
     for (uint32_t i = 0; i < script->variables.count; i++) {
         const osf_local *variable = script->variables.items[i];
         osf_slot *slot = &run->slots[i];
-        bool container = slot->state == SLOT_RESOLVED && (slot->value.type == OSF_LIST || slot->value.type == OSF_MAP);
-        if (variable->top_level && (slot->state == SLOT_ASSIGNED || container))
+        if (variable->top_level && (slot->state == SLOT_ASSIGNED || holds_container(slot)))
             OSF_TRY(run->scope->assign(run, &variable->symbol, slot->value));
     }
+    return OSF_OK;
+}
+
+/* JUEL stores nothing but a list or map that it changes as its whole work, as in ${votes.add(vote)}. */
+static osf_status hand_back_changed(osf_run *run, const osf_node *root)
+{
+    static const char *const changers[] = {"add", "addAll", "set", "put", "putAll", "remove", "clear"};
+    const osf_node *target = root->kind == NODE_CALL ? root->first : NULL;
+
+    while (target && target->kind == NODE_PROPERTY)
+        target = target->first;
+    if (!target || target->kind != NODE_VARIABLE || target->variable->symbol.index >= 0)
+        return OSF_OK;
+
+    const osf_slot *slot = &run->slots[target->variable->slot];
+    for (size_t i = 0; holds_container(slot) && i < OSF_COUNT(changers); i++)
+        if (strcmp(root->name, changers[i]) == 0)
+            return run->scope->assign(run, &target->variable->symbol, slot->value);
     return OSF_OK;
 }
 
@@ -229,7 +251,9 @@ static osf_status compute_result(osf_run *run, const osf_script *script, osf_val
 
     OSF_TRY(execute(run, script->root, &outcome));
     *result = outcome.value;
-    return run->juel || !run->scope->assign ? OSF_OK : hand_back(run, script);
+    if (!run->scope->assign)
+        return OSF_OK;
+    return run->juel ? hand_back_changed(run, script->root) : hand_back(run, script);
 }
 
 static osf_status store_result(osf_run *run, const osf_script *script, osf_value *value)

@@ -24,6 +24,10 @@ static osf_time first_due(osf_id id)
 }
 
 /* clang-format off */
+#define ADD_UP(id, list) \
+    ELEMENT("serviceTask", id, "f:expression='${sum + n}' f:resultVariable='sum'", \
+            LOOP("isSequential='true' f:collection='${" list "}' f:elementVariable='n'", ""))
+
 static void branches_take_turns_and_join(void **state)
 {
     osf_id id = begin(BPMN(GATEWAY("parallel", "a") MARK("x1") MARK("x2") MARK("y1") GATEWAY("parallel", "join")
@@ -46,8 +50,15 @@ static void a_gateway_takes_the_first_true_flow_or_its_default(void **state)
     assert_at(begin(source, "{'n':0}"), "rest / rest:- /");
     assert_fails(try_begin(BPMN(GATEWAY("exclusive", "a") WHEN("a", "rest", "${false}")), NULL, &id, &err), OSF_EHANDLER,
                  "no flow out of \"a\" holds");
-    assert_fails(try_begin(BPMN(GATEWAY("exclusive", "a") WHEN("a", "rest", "${'true'}")), NULL, &id, &err),
+    assert_fails(try_begin(BPMN(GATEWAY("exclusive", "a") WHEN("a", "rest", "${trace}")), NULL, &id, &err),
                  OSF_EHANDLER, "gave text, not true or false");
+}
+
+static void a_gateway_decides_before_the_next_branch_has_its_turn(void **state)
+{
+    assert_at(begin(BPMN(GATEWAY("parallel", "a") GATEWAY("exclusive", "x") MARK("m") FLOW("a", "x") FLOW("a", "m")
+                         WHEN("x", "rest", "${empty trace}") WHEN("x", "done", "${!empty trace}")), NULL),
+              "rest / rest:- /");
 }
 
 static void an_inclusive_join_waits_only_for_what_can_still_come(void **state)
@@ -92,6 +103,55 @@ static void each_async_copy_of_a_sequence_has_its_job(void **state)
         signal_at(id, "a", NULL);
     }
     fire(id);
+    assert_at(id, "rest / rest:- /");
+}
+
+static void a_copy_is_counted_before_its_end_listeners(void **state)
+{
+    osf_id id = begin(BPMN(ELEMENT("task", "a", "", EXTENSIONS("<f:executionListener event='end' expression=\"${execution.setVariable("
+                                                       "'trace', trace.concat(nrOfCompletedInstances))}\"/>")
+                                   LOOP("", "<loopCardinality>2</loopCardinality>"))), NULL);
+
+    assert_string_equal(text_of(id, "trace"), "122");
+}
+
+static void a_sequence_sees_its_collection_change(void **state)
+{
+    osf_id id = begin(BPMN(ELEMENT("userTask", "a", "f:assignee='${p}'",
+                                   LOOP("isSequential='true' f:collection='people' f:elementVariable='p'", ""))),
+                      "{'people':['bo','cy']}");
+
+    finish_with(id, "a", "{'people':['bo','di']}");
+    assert_at(id, "a / a:di /");
+}
+
+/* To copy the collection for each item would take more memory than a command may have. */
+static void long_sequences_follow_each_other_in_one_command(void **state)
+{
+    osf_buffer inputs = {.arena = test_arena()};
+
+    osf_buffer_text(&inputs, "{'sum':0,'twos':[2,2],'ones':[1");
+    for (int i = 1; i < 10000; i++)
+        osf_buffer_text(&inputs, ",1");
+    osf_buffer_text(&inputs, "]}");
+
+    osf_id id = begin(BPMN(ADD_UP("a", "ones") ADD_UP("b", "twos") FLOW("a", "b")), osf_buffer_finish(&inputs));
+    assert_contains(variables_of(id), "'sum':10004");
+}
+
+static void many_copies_each_keep_their_own_joins_and_events(void **state)
+{
+    osf_id id = begin(BPMN(SUB("a", "fork", LOOP("", "<loopCardinality>100</loopCardinality>")
+                               GATEWAY("parallel", "fork") GATEWAY("inclusive", "some") GATEWAY("parallel", "all")
+                               GATEWAY("eventBased", "race") CATCH("go", EVENT("signal", "go")) CATCH("late", CLOCK("Duration", "P1D"))
+                               ELEMENT("serviceTask", "count", "f:expression='${n + 1}' f:resultVariable='n'", "")
+                               FLOW("fork", "race") FLOW("fork", "some") FLOW("fork", "all") FLOW("race", "go") FLOW("race", "late")
+                               FLOW("late", "some") FLOW("some", "all") FLOW("all", "count")) FLOW("a", "rest")), "{'n':0}");
+
+    fire(id);
+    assert_contains(variables_of(id), "'n':1,");
+    assert_ok(osf_workflow_broadcast(as(NULL), "go", NULL, &err));
+    assert_contains(variables_of(id), "'n':100,");
     assert_at(id, "rest / rest:- /");
 }
 
@@ -143,6 +203,47 @@ static void the_first_event_after_a_gateway_wins(void **state)
     assert_ok(osf_workflow_message(as(NULL), id, "yes", with("{'trace':'sent'}"), &err));
     assert_at(id, "rest / rest:- /");
     assert_string_equal(text_of(id, "trace"), "sent");
+}
+
+static void each_token_that_passes_a_gateway_has_its_own_race(void **state)
+{
+    osf_id id = begin(BPMN(GATEWAY("parallel", "a") ELEMENT("task", "x", "", "") GATEWAY("eventBased", "race")
+                           CATCH("yes", EVENT("message", "yes")) CATCH("no", EVENT("message", "no"))
+                           FLOW("a", "race") FLOW("a", "x") FLOW("x", "race") FLOW("race", "yes") FLOW("race", "no")
+                           FLOW("no", "rest")), NULL);
+
+    message(id, "yes");
+    assert_at(id, "yes no / /");
+    message(id, "no");
+    assert_at(id, "rest / rest:- /");
+}
+
+static void the_thrower_of_a_signal_goes_on_before_its_catcher(void **state)
+{
+    osf_id id = begin(BPMN(GATEWAY("parallel", "a") CATCH("catch", EVENT("signal", "go")) THROW("throw", EVENT("signal", "go"))
+                           MARK("heard") MARK("told") FLOW("a", "catch") FLOW("a", "throw") FLOW("catch", "heard")
+                           FLOW("throw", "told")), NULL);
+
+    assert_string_equal(text_of(id, "trace"), "told,heard,");
+}
+
+static void a_boundary_timer_sees_what_its_task_has_set(void **state)
+{
+    osf_id id = begin(BPMN(ELEMENT("userTask", "a", "", EXTENSIONS("<f:taskListener event='create' expression=\"${task.setVariable('limit', 'PT2H')}\"/>"))
+                           BORDER("late", "a", CLOCK("Duration", "${limit}"))), NULL);
+
+    assert_int_equal(first_due(id), engine.now + 2 * HOUR);
+}
+
+static void no_event_sub_process_starts_once_the_main_flow_has_ended(void **state)
+{
+    osf_id id = begin(BPMN(USER("a") HANDLER("ask", "isInterrupting='false'", EVENT("message", "ask"), "answer", USER("answer"))), NULL);
+
+    message(id, "ask");
+    finish(id, NULL, "a", NULL);
+    assert_fails(osf_workflow_message(as(NULL), id, "ask", NULL, &err), OSF_EACTION, "no message");
+    finish(id, NULL, "answer", NULL);
+    assert_at(id, "ask");
 }
 
 static void event_sub_processes_run_beside_or_instead(void **state)
@@ -291,13 +392,22 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(branches_take_turns_and_join),
         ENGINE_TEST(a_gateway_takes_the_first_true_flow_or_its_default),
+        ENGINE_TEST(a_gateway_decides_before_the_next_branch_has_its_turn),
         ENGINE_TEST(an_inclusive_join_waits_only_for_what_can_still_come),
         ENGINE_TEST(copies_of_a_sub_process_join_apart_and_stop_at_the_condition),
         ENGINE_TEST(each_async_copy_of_a_sequence_has_its_job),
+        ENGINE_TEST(a_copy_is_counted_before_its_end_listeners),
+        ENGINE_TEST(a_sequence_sees_its_collection_change),
+        ENGINE_TEST(long_sequences_follow_each_other_in_one_command),
+        ENGINE_TEST(many_copies_each_keep_their_own_joins_and_events),
         ENGINE_TEST(a_loop_refuses_what_it_cannot_count),
         ENGINE_TEST(a_cycle_keeps_its_rhythm_and_its_count),
         ENGINE_TEST(a_timer_takes_dates_durations_and_cron),
         ENGINE_TEST(the_first_event_after_a_gateway_wins),
+        ENGINE_TEST(each_token_that_passes_a_gateway_has_its_own_race),
+        ENGINE_TEST(the_thrower_of_a_signal_goes_on_before_its_catcher),
+        ENGINE_TEST(a_boundary_timer_sees_what_its_task_has_set),
+        ENGINE_TEST(no_event_sub_process_starts_once_the_main_flow_has_ended),
         ENGINE_TEST(event_sub_processes_run_beside_or_instead),
         ENGINE_TEST(an_error_goes_to_the_nearest_catcher_but_never_back_to_its_thrower),
         ENGINE_TEST(escalations_and_links_pass_on),

@@ -87,6 +87,20 @@ static void listeners_run_in_order(void **state)
     assert_string_equal(text_of(id, "trace"), "begin in assign create complete delete out take finish ");
 }
 
+static void each_task_that_is_cut_short_is_told_once(void **state)
+{
+    static const char source[] = BPMN(SUB("a", "x", LOOP("", "<loopCardinality>${n}</loopCardinality>")
+                                          ELEMENT("userTask", "x", "", EXTENSIONS(HEAR("task", "delete", ""))))
+                                      BORDER("late", "a", CLOCK("Duration", "P1D")) FLOW("late", "rest"));
+
+    for (int copies = 2; copies < 100; copies += 50) {
+        osf_id id = begin(source, osf_arena_format(test_arena(), "{'n':%d}", copies));
+        fire(id);
+        assert_int_equal(strlen(text_of(id, "trace")), copies);
+        assert_at(id, "rest / rest:- /");
+    }
+}
+
 static void a_handler_gets_its_fields_and_may_raise_an_error(void **state)
 {
     static const char source[] = BPMN(ELEMENT("serviceTask", "a", "f:delegateExpression='${pay}'",
@@ -140,32 +154,132 @@ static void form_properties_are_declared_inputs(void **state)
     assert_null(strstr(offers, "shown"));
 }
 
+static void complete_as_person(osf_id id, const char *inputs)
+{
+    osf_map *members = osf_map_new(test_arena());
+    osf_map *reply;
+
+    assert_int_equal(osf_map_set(members, "id", osf_int(id)), OSF_OK);
+    assert_int_equal(osf_map_set(members, "task", osf_text("a")), OSF_OK);
+
+    osf_value given;
+    assert_ok(osf_value_from_json(test_arena(), inputs, strlen(inputs), &given, &err));
+    assert_int_equal(osf_map_set(members, "inputs", given), OSF_OK);
+    assert_ok(osf_operation_run_as(osf_operation_find("complete"), engine.configuration, &(osf_principal){"bo", OSF_AS_USER},
+                                   members, test_arena(), &reply, &err));
+}
+
+static void a_person_who_leaves_a_field_out_gets_its_default(void **state)
+{
+    static const char source[] = BPMN(ELEMENT("userTask", "a", "f:assignee='bo'",
+        EXTENSIONS("<f:formProperty id='days' type='long' required='true' default='5'/><f:formProperty id='kept' default='new'/>"
+                   "<f:formProperty id='sum' default='${days * 8} h' writable='false'/>"
+                   "<c:formData><c:formField id='paid' type='boolean' defaultValue='true'/></c:formData>")));
+    osf_id id = begin(source, "{'kept':'old'}");
+
+    complete_as_person(id, "{\"paid\":false}");
+    assert_string_equal(variables_of(id), "{'applicant':null,'days':5,'kept':'old','paid':false,'sum':'40 h','trace':''}");
+    id = begin(source, NULL);
+    finish(id, "bo", "a", NULL);
+    assert_string_equal(variables_of(id), "{'applicant':null,'trace':''}");
+}
+
+static void a_local_variable_goes_along_with_its_token(void **state)
+{
+    osf_id id = begin(BPMN(ELEMENT("serviceTask", "a", "f:expression='cy' f:resultVariable='who' f:useLocalScopeForResultVariable='true'", "")
+                           ELEMENT("userTask", "x", "f:assignee='${who}' f:taskCompleterVariableName='trace' f:taskIdVariableName='n'", "")
+                           FLOW("a", "x")), NULL);
+    int task = (int)snapshot_of(id)->tasks.items[0]->id;
+
+    assert_at(id, "x / x:cy /");
+    finish(id, "cy", "x", NULL);
+    assert_string_equal(variables_of(id), osf_arena_format(test_arena(), "{'applicant':null,'n':%d,'trace':'cy'}", task));
+}
+
+static void a_call_can_keep_its_outputs_local_and_tell_its_id(void **state)
+{
+    static const char child[] = BPMN(MARK("a"));
+
+    assert_ok(osf_configuration_define(engine.configuration, "child", child, strlen(child), &err));
+
+    osf_id id = begin(BPMN(ELEMENT("callActivity", "a", "calledElement='child' f:inheritVariables='true' f:idVariableName='called' "
+                                   "f:useLocalScopeForOutParameters='true'", EXTENSIONS("<f:out source='trace' target='who'/>"))
+                           ELEMENT("userTask", "x", "f:assignee='${who}'", "") FLOW("a", "x")), NULL);
+    assert_at(id, "x / x:a, /");
+    assert_string_equal(variables_of(id), "{'applicant':null,'called':2,'trace':''}");
+}
+
+static const char *worked_out(const char *expression)
+{
+    const char *source = osf_arena_format(test_arena(), BPMN(ELEMENT("serviceTask", "a", "f:expression=\"%s\"", "")
+                                                             FLOW("a", "b") ELEMENT("scriptTask", "b", "f:resultVariable='trace'", "<script>%s</script>")),
+                                          "${people.add('cy')}", expression);
+
+    return text_of(begin(source, "{'n':2,'people':['bo'],'blank':''}"), "trace");
+}
+
+static void expressions_have_the_functions_of_variables_and_keep_a_changed_list(void **state)
+{
+    assert_string_equal(worked_out("${people}!"), "[bo, cy]!");
+    assert_string_equal(worked_out("${vars:getOrDefault(none, 7)} ${var:get('n')} ${variables:exists( none )}"), "7 2 false");
+    assert_string_equal(worked_out("${var:eq(n, 2.0)} ${var:ne(n, 3)} ${var:ne(none, 3)} ${var:eq(none, null)}"), "true true false true");
+    assert_string_equal(worked_out("${var:lt(n, 2)} ${var:lte(n, 2)} ${var:gt(n, 1)} ${var:gte(none, 0)}"), "false true true false");
+    assert_string_equal(worked_out("${var:empty(blank)} ${var:notEmpty(people)}"), "true true");
+    assert_string_equal(worked_out("${var:contains(people, 'bo', 'di')} ${var:containsAny(people, 'bo', 'di')}"), "false true");
+    assert_string_equal(worked_out("var:get(n) ${'\\'var:get(n)'} ${n > 1 ? var:get(n) : 0}"), "var:get(n) 'var:get(n) 2");
+}
+
+static void record(const char *category, osf_log_level level, const char *message, void *lines)
+{
+    osf_buffer_format(lines, "%s\n", message);
+}
+
+static void what_loads_but_has_no_effect_is_logged(void **state)
+{
+    osf_buffer lines = {.arena = test_arena()};
+
+    osf_set_log(record, OSF_LOG_WARNING, &lines);
+    osf_id id = begin(BPMN(ELEMENT("userTask", "a", "name='Pay ${' f:owner='bo'", EXTENSIONS("<f:task-candidates-type/>"))
+                           ELEMENT("startEvent", "t", "", CLOCK("Cycle", "R/P1D"))
+                           "<subProcess triggeredByEvent='true'>" ELEMENT("startEvent", "m", "", EVENT("message", "m")) "</subProcess>"), NULL);
+    osf_set_log(NULL, OSF_LOG_WARNING, NULL);
+
+    const char *logged = osf_buffer_finish(&lines);
+    assert_contains(logged, ":1: warning: the attribute owner of <userTask> has no effect");
+    assert_contains(logged, "\"schedule t\"");
+    assert_at(id, "a / Pay ${:- /");
+}
+
 static void what_does_not_run_is_never_passed_over(void **state)
 {
     static const struct {
         const char *source;
-        osf_status status;
         const char *message;
     } cases[] = {
-        {BPMN("\n<complexGateway id='a'/>"), OSF_EHANDLER, ":2: osflow does not run <complexGateway>"},
-        {BPMN(ELEMENT("task", "a", "", "<standardLoopCharacteristics/>")), OSF_EHANDLER, "<standardLoopCharacteristics>"},
-        {BPMN(ELEMENT("serviceTask", "a", "f:type='shell'", "")), OSF_EHANDLER, "with the type \"shell\""},
-        {BPMN(ELEMENT("serviceTask", "a", "", "")), OSF_EHANDLER, "no class, expression or script"},
-        {BPMN(ELEMENT("userTask", "a", "", EXTENSIONS("<z:taskDefinition xmlns:z='http://camunda.org/schema/zeebe/1.0'/>"))), OSF_EHANDLER, "<taskDefinition>"},
-        {BPMN(THROW("a", "<compensateEventDefinition/>")), OSF_EHANDLER, "<compensateEventDefinition>"},
-        {BPMN(USER("a") BORDER("b", "a", "<conditionalEventDefinition/>")), OSF_EDEFINITION, "<conditionalEventDefinition>"},
-        {BPMN(USER("a") EXTENSIONS("<f:eventListener class='x'/>")), OSF_EDEFINITION, "<eventListener>"},
-        {BPMN(ELEMENT("userTask", "a", "", EXTENSIONS(HEAR("task", "timeout", "")))), OSF_EDEFINITION, "the event \"timeout\""},
-        {BPMN(USER("a") FLOW("a", "rets")), OSF_EDEFINITION, "no element has the id \"rets\""},
-        {BPMN(USER("a") USER("a")), OSF_EDEFINITION, "already the id"},
-        {BPMN(SUB("a", "rest", "")), OSF_EDEFINITION, "across the edge"},
-        {BPMN(GATEWAY("parallel", "a") BORDER("b", "a", CLOCK("Duration", "P1D"))), OSF_EDEFINITION, "needs an activity"},
-        {DEFINITIONS(""), OSF_EDEFINITION, "holds no <process>"},
+        {BPMN("\n<complexGateway id='a'/>"), ":2: osflow does not run <complexGateway>"},
+        {BPMN(ELEMENT("task", "a", "", "<standardLoopCharacteristics/>")), "<standardLoopCharacteristics>"},
+        {BPMN(ELEMENT("serviceTask", "a", "f:type='shell'", "")), "with the type \"shell\""},
+        {BPMN(ELEMENT("serviceTask", "a", "", "")), "no class, expression or script"},
+        {BPMN(ELEMENT("userTask", "a", "", EXTENSIONS("<z:taskDefinition xmlns:z='http://camunda.org/schema/zeebe/1.0'/>"))), "<taskDefinition>"},
+        {BPMN(THROW("a", "<compensateEventDefinition/>")), "<compensateEventDefinition>"},
+        {BPMN(USER("a") BORDER("b", "a", "<conditionalEventDefinition/>")), "<conditionalEventDefinition>"},
+        {BPMN(USER("a") EXTENSIONS("<f:eventListener class='x'/>")), "<eventListener>"},
+        {BPMN(ELEMENT("userTask", "a", "", EXTENSIONS(HEAR("task", "timeout", "")))), "the event \"timeout\""},
+        {BPMN(USER("a") FLOW("a", "rets")), "no element has the id \"rets\""},
+        {BPMN(ELEMENT("businessRuleTask", "a", "c:decisionRef='risk'", "")), "with a DMN decision"},
+        {BPMN(ELEMENT("scriptTask", "a", "scriptFormat='groovy'", "\n<script>1</script>")), ":2: osflow cannot run this script"},
+        {BPMN(USER("a") WHEN("a", "rest", "${task:get(id)}")), "cannot run this expression"},
+        {BPMN(USER("a") WHEN("a", "rest", "days > 2")), "<conditionExpression> with plain text"},
+        {BPMN(SUB("a", "x", USER("x") "<standardLoopCharacteristics/>")), "<standardLoopCharacteristics>"},
+        {BPMN(ELEMENT("userTask", "a", "", EXTENSIONS("<f:formProperty id='n' type='long' default='x'/>"))), "default of \"n\""},
+        {BPMN(USER("a") USER("a")), "already the id"},
+        {BPMN(SUB("a", "rest", "")), "across the edge"},
+        {BPMN(GATEWAY("parallel", "a") BORDER("b", "a", CLOCK("Duration", "P1D"))), "needs an activity"},
+        {DEFINITIONS(""), "holds no <process>"},
     };
-    osf_id id;
 
     for (size_t i = 0; i < OSF_COUNT(cases); i++)
-        assert_fails(try_begin(cases[i].source, NULL, &id, &err), cases[i].status, cases[i].message);
+        assert_fails(try_define(cases[i].source, &err), OSF_EDEFINITION, cases[i].message);
 }
 
 static void the_process_is_chosen_by_name_and_drawn_by_titles(void **state)
@@ -222,10 +336,16 @@ int main(void)
         ENGINE_TEST(a_task_is_an_action_of_its_people_alone),
         ENGINE_TEST(only_candidate_starters_start),
         ENGINE_TEST(listeners_run_in_order),
+        ENGINE_TEST(each_task_that_is_cut_short_is_told_once),
         ENGINE_TEST(a_handler_gets_its_fields_and_may_raise_an_error),
         ENGINE_TEST(outside_workers_get_the_variables),
         ENGINE_TEST(scripts_data_objects_and_skips),
         ENGINE_TEST(form_properties_are_declared_inputs),
+        ENGINE_TEST(a_person_who_leaves_a_field_out_gets_its_default),
+        ENGINE_TEST(a_local_variable_goes_along_with_its_token),
+        ENGINE_TEST(a_call_can_keep_its_outputs_local_and_tell_its_id),
+        ENGINE_TEST(expressions_have_the_functions_of_variables_and_keep_a_changed_list),
+        ENGINE_TEST(what_loads_but_has_no_effect_is_logged),
         ENGINE_TEST(what_does_not_run_is_never_passed_over),
         ENGINE_TEST(the_process_is_chosen_by_name_and_drawn_by_titles),
         ENGINE_TEST(a_migration_keeps_drops_and_adds_events),

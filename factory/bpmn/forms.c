@@ -1,6 +1,10 @@
-/* Form properties and Camunda's form fields, as declared inputs. */
+/* Form properties and Camunda's form fields, as declared inputs; and their defaults. */
+#include "factory/bpmn/flow.h"
 #include "factory/bpmn/reader.h"
+#include "lib/behaviours/members.h"
 #include "lib/rules/form.h"
+
+#define WRONG_DEFAULT "the default of \"%s\" is no %s"
 
 static osf_input_type type_of(const char *written)
 {
@@ -48,10 +52,33 @@ static osf_status read_constraints(bpmn_reader *reader, const osf_xml *element, 
         else if (is_bound && osf_text_is_word(name, is_numeric ? "max" : "maxlength"))
             input->most = osf_int(bound);
         else
-            OSF_TRY(bpmn_refuse(reader, constraint, osf_arena_format(reader->report->arena, "the name \"%s\"", name),
-                                &reader->node->refusal));
+            OSF_TRY(bpmn_refuse(reader, constraint, osf_arena_format(reader->report->arena, "the name \"%s\"", name)));
     }
     return OSF_OK;
+}
+
+/* A field that has a default need not be filled in. */
+static osf_status read_default(bpmn_reader *reader, const osf_xml *element, osf_input *input)
+{
+    const char *attribute = bpmn_attribute(element, "default") ? "default" : "defaultValue";
+
+    if (!input->name || !bpmn_attribute(element, attribute))
+        return OSF_OK;
+    BPMN_NEW(reader, bpmn_default, usual);
+    usual->variable = input->name;
+    usual->type = input->type == OSF_INPUT_INTEGER   ? OSF_INT
+                  : input->type == OSF_INPUT_NUMBER  ? OSF_DOUBLE
+                  : input->type == OSF_INPUT_BOOLEAN ? OSF_BOOL
+                                                     : OSF_NULL;
+    input->is_required = false;
+    OSF_TRY(bpmn_read_formula(reader, element, attribute, &usual->value));
+
+    osf_value value = usual->value->constant ? *usual->value->constant : osf_null();
+    osf_status status = osf_member_convert(reader->report->arena, usual->type, OSF_NULL, &value);
+    if (status == OSF_EARGUMENT)
+        return osf_report_fault(reader->report, element->line, WRONG_DEFAULT, input->name, osf_type_name(usual->type));
+    OSF_TRY(status);
+    return osf_array_add(&reader->node->defaults, reader->arena, usual);
 }
 
 static osf_status read_input(bpmn_reader *reader, const osf_xml *element)
@@ -65,6 +92,7 @@ static osf_status read_input(bpmn_reader *reader, const osf_xml *element)
     OSF_TRY(bpmn_read_flag(reader, element, "required", &input.is_required));
     OSF_TRY(bpmn_read_flag(reader, element, "writable", &is_writable));
     OSF_TRY(read_constraints(reader, element, &input, &is_writable));
+    OSF_TRY(read_default(reader, element, &input));
     if (input.type == OSF_INPUT_CHOICE)
         OSF_TRY(read_choices(reader, element, &input));
     if (!input.name || !is_writable)
@@ -81,4 +109,24 @@ osf_status bpmn_read_form(bpmn_reader *reader, const osf_xml *owner)
     OSF_XML_EACH (element, osf_xml_child(bpmn_extensions(owner), "formData"), "formField")
         OSF_TRY(read_input(reader, element));
     return OSF_OK;
+}
+
+osf_status bpmn_fill_form(osf_context *context, const osf_activity *activity)
+{
+    if (!context->caller->is_person)
+        return OSF_OK;
+    OSF_EACH (const bpmn_default, usual, bpmn_node_of(activity)->defaults) {
+        osf_value value;
+        if (osf_context_variable(context, usual->variable).type != OSF_NULL)
+            continue;
+        OSF_TRY(osf_formula_run(context, usual->value, &value));
+
+        osf_status status = osf_member_convert(context->arena, usual->type, OSF_NULL, &value);
+        if (status == OSF_EARGUMENT)
+            return osf_context_fail_at(context, OSF_EHANDLER, usual->value->line, WRONG_DEFAULT, usual->variable,
+                                       osf_type_name(usual->type));
+        OSF_TRY(status);
+        OSF_TRY(osf_context_set_variable(context, usual->variable, value));
+    }
+    return context->status;
 }
