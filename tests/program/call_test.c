@@ -173,7 +173,8 @@ static void variables_triggers_and_states_can_be_set(void **state)
 static void definitions_and_what_they_allow_can_be_read(void **state)
 {
     expect("{'op':'workflows'}", OSF_OK, "'workflows':['ticket']");
-    expect("{'op':'describe','workflow':'ticket'}", OSF_OK, "'meta':{'title':'Ticket'},'initial-actions':[{'id':1,");
+    expect("{'op':'describe','workflow':'ticket'}", OSF_OK,
+           "'meta':{'title':'Ticket'},'inputs':[],'initial-actions':[{'id':1,");
     expect("{'op':'describe','workflow':'ticket'}", OSF_OK, "'steps':[{'id':1,'name':'Open','actions':[{'id':2,");
     expect("{'op':'actions','id':1}", OSF_OK, "[{'id':2,'name':'note','view':'form','automatic':false,'meta':{}},");
     expect("{'op':'permissions','id':1}", OSF_OK, "'permissions':['edit']");
