@@ -17,16 +17,28 @@ static bool holds(const osf_task_record *task, const char *user)
 }
 
 /* A task that is open again was withdrawn. */
+static bool is_vote_of(const osf_context *context, const osf_history_row *row, const osf_token *whole, const char *user)
+{
+    return row->token > whole->id && row->started >= whole->started && is_same(row->activity, whole->activity) &&
+           is_same(row->status, "completed") && (is_same(row->caller, user) || is_same(row->owner, user)) &&
+           !osf_array_find_id(&context->process->instance.tasks, row->token, NULL);
+}
+
+/* The history is read back only to where `whole` began. */
 static bool has_completed(osf_context *context, const osf_token *whole, const char *user)
 {
-    osf_array rows = {0};
+    osf_history_range range = {.kinds = OSF_KIND_BIT(OSF_HISTORY_TASK), .limit = 100};
 
-    osf_history_read(context, (osf_history_range){.kinds = OSF_KIND_BIT(OSF_HISTORY_TASK)}, &rows);
-    OSF_EACH (const osf_history_row, row, rows)
-        if (row->token > whole->id && row->started >= whole->started && is_same(row->activity, whole->activity) &&
-            is_same(row->status, "completed") && (is_same(row->caller, user) || is_same(row->owner, user)) &&
-            !osf_array_find_id(&context->process->instance.tasks, row->token, NULL))
-            return true;
+    for (bool has_more = true; has_more;) {
+        osf_array rows = {0};
+        has_more = osf_history_read(context, range, &rows) == OSF_OK && rows.count == range.limit;
+        OSF_EACH (const osf_history_row, row, rows) {
+            if (is_vote_of(context, row, whole, user))
+                return true;
+            has_more &= row->ended >= whole->started;
+            range.before = row->sequence;
+        }
+    }
     return false;
 }
 

@@ -7,6 +7,7 @@
 #include "lib/kernel/history.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
+#include "lib/kernel/tokens.h"
 
 #include <inttypes.h>
 
@@ -80,6 +81,13 @@ osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work)
 
     *work = (osf_work){osf_array_find_id(&instance->tasks, id, NULL), NULL};
     return step && step->ballots.type == OSF_NULL ? work_of_step(context, step, work) : OSF_OK;
+}
+
+osf_token *osf_work_token(const osf_context *context, osf_work work)
+{
+    osf_token *token = osf_token_find(context, work.task->token);
+
+    return token && work.task->activity && osf_text_equal(work.task->activity, token->activity) ? token : NULL;
 }
 
 const osf_activity *osf_work_activity(const osf_context *context, osf_work work)

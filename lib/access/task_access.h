@@ -29,6 +29,9 @@ bool osf_caller_is_initiator(const osf_context *context);
 /* work->task is NULL if there is none with that id. */
 osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work);
 
+/* The token that waits for it; NULL if that has gone on and left the task behind. */
+osf_token *osf_work_token(const osf_context *context, osf_work work);
+
 /* NULL if the definition lacks it. */
 const osf_activity *osf_work_activity(const osf_context *context, osf_work work);
 

@@ -30,14 +30,6 @@ static osf_status is_callers(osf_context *context, osf_work work)
     return may ? OSF_OK : OSF_EFORBIDDEN;
 }
 
-/* NULL for a task that its token has left behind. */
-static const osf_token *token_of(const osf_context *context, osf_work work)
-{
-    const osf_token *token = osf_token_find(context, work.task->token);
-
-    return token && work.task->activity && osf_text_equal(work.task->activity, token->activity) ? token : NULL;
-}
-
 static bool is_allowed(const osf_context *context, const osf_token *token)
 {
     const osf_definition *definition = context->process->definition;
@@ -47,7 +39,7 @@ static bool is_allowed(const osf_context *context, const osf_token *token)
 
 osf_status osf_may_return(osf_context *context, osf_work work)
 {
-    const osf_token *token = token_of(context, work);
+    const osf_token *token = osf_work_token(context, work);
     osf_array targets = {0};
     osf_trail trail;
 
@@ -70,7 +62,7 @@ static osf_status find_options(osf_context *context, const osf_command *command,
     OSF_TRY(osf_require_active(context, "returned"));
     OSF_TRY(osf_work_choose(context, command, is_callers, &found->work));
 
-    const osf_token *token = token_of(context, found->work);
+    const osf_token *token = osf_work_token(context, found->work);
     if (!token)
         return osf_context_fail(context, OSF_EACTION, "no step waits for task %" PRId64 ", so it cannot be returned",
                                 found->work.task->id);

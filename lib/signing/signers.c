@@ -50,15 +50,6 @@ static bool is_allowed(const osf_context *context, const osf_token *token, osf_a
     return !context->caller->name || osf_rules_allow(context->process->definition, token->at, what);
 }
 
-/* The token that waits for `work`, or NULL if it has gone on. */
-static osf_token *token_of(const osf_context *context, osf_work work)
-{
-    osf_token *token = osf_token_find(context, work.task->token);
-    const char *activity = work.task->activity;
-
-    return token && activity && osf_text_equal(token->activity, activity) ? token : NULL;
-}
-
 /* Only somebody who could approve can ask another to approve too. */
 static osf_status could_approve(osf_context *context, osf_work work)
 {
@@ -73,7 +64,7 @@ static osf_status could_approve(osf_context *context, osf_work work)
 
 osf_status osf_may_add_signer(osf_context *context, osf_work work)
 {
-    const osf_token *token = token_of(context, work);
+    const osf_token *token = osf_work_token(context, work);
 
     if (!token || !is_allowed(context, token, OSF_ALLOW_ADD_SIGNER) || !osf_verdicts_at(context, token->at).approve)
         return OSF_EFORBIDDEN;
@@ -123,7 +114,7 @@ static osf_status choose_work(osf_context *context, const osf_command *command, 
 
 static osf_status check_can_add(osf_context *context, const osf_command *command, osf_work work)
 {
-    const osf_token *token = token_of(context, work);
+    const osf_token *token = osf_work_token(context, work);
 
     if (!token)
         return osf_context_fail(context, OSF_EACTION, "nothing waits for task %" PRId64 ", so it takes no signers",
@@ -149,7 +140,7 @@ static osf_status make_ballot(osf_context *context, osf_work work, osf_ballot *b
     osf_ballot_seat holder = {.user = is_taken ? context->caller->name : work.task->assignee,
                               .host = OSF_SEAT_REQUIRED};
 
-    *ballot = (osf_ballot){.token = token_of(context, work), .needed = 1};
+    *ballot = (osf_ballot){.token = osf_work_token(context, work), .needed = 1};
     if (work.step) {
         osf_overdue_stop(context, work);
     } else {
@@ -201,7 +192,7 @@ static osf_status check_newcomer(osf_context *context, osf_work work, const osf_
 {
     if (context->caller->name && added->place == OSF_SIGNER_REQUIRED)
         return osf_context_fail(context, OSF_EFORBIDDEN, "only the application can add a required signer");
-    if (context->caller->name && osf_is_barred_applicant(context, token_of(context, work)->at, added->user))
+    if (context->caller->name && osf_is_barred_applicant(context, osf_work_token(context, work)->at, added->user))
         return osf_context_fail(context, OSF_EFORBIDDEN, "%s is the applicant, and so cannot sign", added->user);
     return osf_access_check_user(context, added->user);
 }
