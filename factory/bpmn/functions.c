@@ -183,8 +183,10 @@ const char *bpmn_rewrite_functions(osf_arena *arena, const char *source)
         if (is_inside && !quote && (next = rewrite_call(&out, at)))
             continue;
         next = at + (word_size(at) > 0 ? word_size(at) : *at == '\\' && at[1] ? 2 : 1);
-        if (is_inside && (quote ? *at == quote : *at == '\'' || *at == '"'))
-            quote = quote ? '\0' : *at;
+        if (quote && *at == quote)
+            quote = '\0';
+        else if (!quote && is_inside && (*at == '\'' || *at == '"'))
+            quote = *at;
         else if (!quote)
             is_inside = is_inside ? *at != '}' : (*at == '$' || *at == '#') && at[1] == '{';
         osf_buffer_append(&out, at, (size_t)(next - at));

@@ -177,7 +177,7 @@ static osf_status find_all_items(osf_context *context, const osf_token *whole, c
     if (!all)
         return OSF_ENOMEM;
     for (size_t i = 0; i < osf_list_count(*items); i++)
-        OSF_TRY(osf_list_push(all, (*items)->items[i]));
+        OSF_TRY(osf_list_push(all, osf_list_get(*items, i)));
     for (size_t i = 0; i < changes->count; i++)
         OSF_TRY(changes->items[i].type == OSF_TEXT ? osf_list_push(all, changes->items[i]) : OSF_OK);
     *items = all;

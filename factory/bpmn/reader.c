@@ -159,7 +159,7 @@ static osf_status read_sub_process(bpmn_reader *reader, const osf_xml *element)
     if (!node->scope.start && reader->activity != activity)
         return osf_report_fault(reader->report, element->line, "the sub-process \"%s\" has no <startEvent>",
                                 activity->key);
-    if (!bpmn_is_handler(activity))
+    if (!node->scope.start || !bpmn_is_handler(activity))
         return OSF_OK;
 
     bpmn_scope *around = activity->parent ? &((bpmn_node *)activity->parent->data)->scope : &reader->process->scope;
