@@ -315,7 +315,8 @@ static void add_signer(model *self, work at)
         return;
     self->depth = 0;
     seen.added++;
-    walk_ask(&self->walk, "{'op':'remove-signer','id':%" PRId64 ",'as':'%s','signer':'w%d'}", self->id, at.user, at.part);
+    walk_ask(&self->walk, "{'op':'remove-signer','id':%" PRId64 ",'as':'%s','signer':'w%d'}", self->id, at.user,
+             at.part);
     CHECK(self, self->walk.status == OSF_OK);
 }
 
