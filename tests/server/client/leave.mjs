@@ -12,7 +12,9 @@ const description = () => JSON.parse(readFileSync("openapi.json", "utf8"));
 await require("@apidevtools/swagger-parser").validate(description());
 
 const typescript = require("typescript");
-const { files } = await require("swagger-typescript-api").generateApi({ spec: description(), output: false, silent: true });
+// Node.js 18 cannot load its CommonJS form.
+const { generateApi } = await import(require.resolve("swagger-typescript-api").replace(/\.cjs$/, ".js"));
+const { files } = await generateApi({ spec: description(), output: false, silent: true });
 const compiled = typescript.transpileModule(files[0].fileContent, { compilerOptions: { target: "es2022", module: "es2022" } });
 writeFileSync("client.mjs", compiled.outputText);
 
