@@ -76,7 +76,7 @@ static osf_status read_feed(osf_workflow *workflow, const char *after, size_t li
     feed_cursor cursor = {0};
 
     OSF_TRY(osf_request_check(workflow, NULL, &configuration, err));
-    OSF_TRY(osf_check_page_size(limit, err));
+    OSF_TRY(osf_settle_page_size(&limit, err));
     OSF_TRY(read_cursor(arena, after, &cursor, err));
     if (workflow->joined)
         return osf_fail(err, OSF_EARGUMENT, "the feed cannot be read within the application's transaction");

@@ -84,11 +84,12 @@ osf_status osf_happenings_add(const osf_entry *entry, const osf_definition *defi
     return add(happening, arena, happenings);
 }
 
-osf_status osf_check_page_size(size_t limit, osf_error **err)
+osf_status osf_settle_page_size(size_t *limit, osf_error **err)
 {
-    if (limit >= 1 && limit <= OSF_TIMELINE_PAGE_MAX)
+    *limit = *limit ? *limit : OSF_PAGE_USUAL;
+    if (*limit <= OSF_TIMELINE_PAGE_MAX)
         return OSF_OK;
-    return osf_fail(err, OSF_EARGUMENT, "the limit of a page is from 1 to %d", OSF_TIMELINE_PAGE_MAX);
+    return osf_fail(err, OSF_ELIMIT, "a page has %d items at most", OSF_TIMELINE_PAGE_MAX);
 }
 
 static void reverse(osf_array *array)
@@ -125,7 +126,7 @@ osf_status osf_workflow_timeline(osf_workflow *workflow, osf_id id, int64_t befo
     osf_status status;
 
     *timeline = NULL;
-    OSF_TRY(osf_check_page_size(limit, err));
+    OSF_TRY(osf_settle_page_size(&page.limit, err));
     *timeline = osf_command_result(workflow, (osf_command){.run = read_page, .id = id, .argument = &page},
                                    sizeof **timeline, &status, err);
     return status;

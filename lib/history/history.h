@@ -10,6 +10,6 @@
 osf_status osf_happenings_add(const osf_entry *entry, const osf_definition *definition, const osf_history_row *row,
                               osf_arena *arena, osf_array *happenings);
 
-osf_status osf_check_page_size(size_t limit, osf_error **err);
+osf_status osf_settle_page_size(size_t *limit, osf_error **err);
 
 #endif

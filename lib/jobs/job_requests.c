@@ -111,8 +111,9 @@ static osf_status walk_queue(osf_workflow *workflow, gathering *g, osf_error **e
 static osf_status gather(osf_workflow *workflow, gathering *g, osf_jobs **jobs, osf_error **err)
 {
     osf_error_begin(err);
-    if (!jobs || g->limit < 1 || g->limit > OSF_FETCH_MAX)
-        return osf_fail(err, OSF_EARGUMENT, "jobs need a place, and a limit from 1 to %d", OSF_FETCH_MAX);
+    g->limit = g->limit ? g->limit : OSF_PAGE_USUAL;
+    if (!jobs || g->limit > OSF_FETCH_MAX)
+        return osf_fail(err, OSF_EARGUMENT, "jobs need a place, and a limit of %d at most", OSF_FETCH_MAX);
     if (!(*jobs = osf_result_new(sizeof **jobs)))
         return osf_error_end(err, OSF_ENOMEM);
     g->arena = osf_result_arena(*jobs);

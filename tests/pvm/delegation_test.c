@@ -76,6 +76,9 @@ static osf_status decide(osf_context *context, void *self, const char **transiti
 
 static osf_status assign(osf_context *context, void *self)
 {
+    OSF_TRY(osf_context_offer_to_user(context, "cy"));
+    OSF_TRY(osf_context_offer_to_group(context, "hr"));
+    OSF_TRY(osf_context_set_task_variable(context, "title", osf_text(osf_context_task(context)->name)));
     return osf_context_assign(context, ((reminder *)self)->text);
 }
 
@@ -190,7 +193,14 @@ static void jpdl4_sets_typed_fields_and_gives_each_role_its_call(void **state)
                             "<string value='bo'/></field></assignment-handler><transition to='z'/></task>"
                             "<state name='z'/>"));
     assert_string_equal(variables_of(id), "{'days':3,'numbers':[1,2],'text':'x','via':'setter'}");
-    assert_string_equal(snapshot_of(id)->tasks.items[0]->assignee, "bo");
+
+    osf_task_details *details;
+    assert_ok(osf_workflow_task(as(NULL), (osf_task_ref){.instance = id}, &details, &err));
+    assert_string_equal(details->task->assignee, "bo");
+    assert_string_equal(osf_value_text(osf_list_get(details->task->candidate_users, 0)), "cy");
+    assert_string_equal(osf_value_text(osf_list_get(details->task->candidate_groups, 0)), "hr");
+    assert_string_equal(osf_value_text(osf_map_get(details->variables, "title")), "c");
+    osf_free(details);
     assert_fails(
         try_define(JPDL4("<custom name='a' class='Reminder'><field name='days'><true/></field></custom>"), &err),
         OSF_EDEFINITION, "w:2: Reminder needs a value of type integer");

@@ -176,7 +176,7 @@ static void a_cursor_that_the_store_did_not_give_is_refused(void **state)
     assert_fails(osf_workflow_feed(as(NULL), "12", 1, &page, &err), OSF_EARGUMENT, "not a cursor");
     assert_fails(osf_workflow_feed(as(NULL), "2-0", 1, &page, &err), OSF_EARGUMENT, "another store");
     assert_fails(osf_workflow_feed(as(NULL), ahead, 1, &page, &err), OSF_EARGUMENT, "later state");
-    assert_fails(osf_workflow_feed(as(NULL), NULL, 0, &page, &err), OSF_EARGUMENT, "from 1 to");
+    assert_fails(osf_workflow_feed(as(NULL), NULL, OSF_TIMELINE_PAGE_MAX + 1, &page, &err), OSF_ELIMIT, "at most");
 }
 
 enum { WRITERS = 3, READERS = 2, INSTANCES_EACH = 20, ROWS_EACH = 3, ROWS = WRITERS * INSTANCES_EACH * ROWS_EACH };

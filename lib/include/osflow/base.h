@@ -29,6 +29,8 @@
 #define OSF_VALUE_MAX (16L * 1024 * 1024)
 /** The deepest nesting of lists and maps. */
 #define OSF_DEPTH_MAX 64
+/** The size of a page that is asked for with a limit of 0. */
+#define OSF_PAGE_USUAL 50
 
 /** Identifies an instance within its store. Always positive. */
 typedef int64_t osf_id;

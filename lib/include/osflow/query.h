@@ -9,7 +9,6 @@
 
 #include <osflow/workflow.h>
 
-#define OSF_PAGE_USUAL 50
 #define OSF_PAGE_MAX 1000
 /** The most tests and clauses in a query, and the deepest nesting of clauses. */
 #define OSF_QUERY_TERMS_MAX 250
