@@ -74,11 +74,11 @@ static osf_status find_standing(osf_context *context, const osf_token *token, st
             continue;
         if (osf_task_is_seat(task) && !context->caller->name)
             continue;
-        if (osf_task_is_seat(task) && !(task->assignee && osf_task_may_complete(context, task)))
-            found->foreign = task;
-        else if (osf_task_may_complete(context, task))
+
+        bool is_for_somebody = task->assignee || task->users.type != OSF_NULL || task->groups.type != OSF_NULL;
+        if ((task->assignee || !osf_task_is_seat(task)) && osf_task_may_complete(context, task))
             OSF_TRY(osf_array_add(&found->own, context->arena, task));
-        else if (!found->foreign && (task->assignee || task->users.type != OSF_NULL || task->groups.type != OSF_NULL))
+        else if (osf_task_is_seat(task) || (is_for_somebody && !found->foreign))
             found->foreign = task;
     }
     return context->status;
