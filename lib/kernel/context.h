@@ -22,6 +22,7 @@ typedef struct osf_process {
     void *language_state;             /* for this command */
     struct osf_seat *seat;            /* taken for it, unless it is the command's first */
     osf_array tracked;                /* the changes to its variables: see journal.h */
+    osf_array loaded;                 /* of osf_apart_value, by key: those read from the store */
     struct osf_tracing *tracing;      /* of its moves, if it keeps a trail: see lib/returning/tracing.h */
     osf_state loaded_state;
     bool is_stopped; /* from outside, rather than by reaching its end */

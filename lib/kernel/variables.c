@@ -38,6 +38,28 @@ static uint32_t written_index(const osf_change *change, int64_t key)
     return index;
 }
 
+/* A key never gets another value, so a command asks the store for each only once. */
+static osf_status load_apart(osf_context *context, int64_t key, osf_value *value)
+{
+    osf_process *process = context->process;
+    size_t index;
+    osf_apart_value *loaded = osf_array_find_id(&process->loaded, key, &index);
+
+    if (!loaded) {
+        if (!(loaded = OSF_NEW(context->arena, osf_apart_value)))
+            return OSF_ENOMEM;
+        loaded->key = key;
+
+        osf_status status = context->store->type->load_value(context->store, process->instance.entry.id, key,
+                                                             context->arena, &loaded->value, &context->error);
+        /* A later command has replaced the value since the instance was loaded. */
+        OSF_TRY(status == OSF_ENOTFOUND ? osf_context_lose_race(context) : status);
+        OSF_TRY(osf_array_insert(&process->loaded, context->arena, index, loaded));
+    }
+    *value = loaded->value;
+    return OSF_OK;
+}
+
 osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value)
 {
     osf_process *process = context->process;
@@ -48,11 +70,7 @@ osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value)
         return OSF_OK;
     }
     OSF_TRY(context->status);
-
-    osf_status status = context->store->type->load_value(context->store, process->instance.entry.id, key,
-                                                         context->arena, value, &context->error);
-    /* A later command has replaced the value since the instance was loaded. */
-    return status == OSF_ENOTFOUND ? osf_context_lose_race(context) : status;
+    return load_apart(context, key, value);
 }
 
 static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)

@@ -151,6 +151,7 @@ osf_status osf_move_load(osf_context *context, int64_t key, osf_move **move)
     osf_value stored;
 
     OSF_TRY(osf_apart_read(context, key, &stored));
+    OSF_TRY(osf_value_copy(context->arena, stored, &stored)); /* the move's sets may be changed */
     if (!(*move = OSF_NEW(context->arena, osf_move)))
         return OSF_ENOMEM;
     (*move)->key = key;

@@ -26,6 +26,17 @@ static void a_loop_with_large_variables_meets_the_memory_budget(void **state)
     assert_is_stopped(FOR_EVER(SCRIPT(function, MEGABYTE "propertySet.setText(\"s\", s);")), "512 MiB of memory");
 }
 
+static void reading_a_large_variable_again_takes_no_more_memory(void **state)
+{
+    osf_id id = start(LOOP(PRE(SCRIPT(function, "for (int i = 0; i != 1000; i++) propertySet.getText(\"a\");"))));
+    char *text = memset(osf_arena_array(test_arena(), 1, (1 << 20) + 1), 'x', 1 << 20);
+    osf_inputs *inputs = with("{}");
+
+    osf_inputs_set(inputs, "a", osf_text(text));
+    assert_ok(osf_workflow_set_variables(as(NULL), id, inputs, &err));
+    assert_does("bo", id, 2);
+}
+
 static void a_script_cannot_double_a_string_for_ever(void **state)
 {
     assert_is_stopped(FOR_EVER(SCRIPT(function, "s = \"x\"; while (true) try { s += s; } catch (Throwable e) {}")),
@@ -126,6 +137,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(a_loop_with_large_variables_meets_the_memory_budget),
+        ENGINE_TEST(reading_a_large_variable_again_takes_no_more_memory),
         ENGINE_TEST(a_script_cannot_double_a_string_for_ever),
         ENGINE_TEST(a_loop_of_long_scripts_meets_the_step_budget),
         ENGINE_TEST(a_fork_bomb_is_stopped),
