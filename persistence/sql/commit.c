@@ -48,21 +48,41 @@ static role line_up(osf_sql_queue *queue, member *self)
     return self->role;
 }
 
-/* Take the head of the line, which starts with the leader, and chain their plans. */
-static size_t gather(osf_sql_queue *queue, member **group)
+/* Those who share a transaction, the leader first. */
+typedef struct group {
+    osf_sql_store *store;
+    size_t count;
+    member *members[GROUP_MAX];
+} group;
+
+/* Add the head of the line, and chain their plans. */
+static void gather(group *self)
 {
-    size_t count = 0;
+    osf_sql_queue *queue = &self->store->queue;
 
     pthread_mutex_lock(&queue->lock);
-    for (; queue->waiting && count < GROUP_MAX; count++) {
+    for (; queue->waiting && self->count < GROUP_MAX; self->count++) {
         member *next = queue->waiting;
         DL_DELETE(queue->waiting, next);
-        group[count] = next;
-        if (count > 0)
-            group[count - 1]->plan.next = &next->plan;
+        self->members[self->count] = next;
+        if (self->count > 0)
+            self->members[self->count - 1]->plan.next = &next->plan;
     }
     pthread_mutex_unlock(&queue->lock);
-    return count;
+}
+
+/* Where the writing is done here and not by a server, those who arrive during it can still share the sync. */
+static osf_status write_group(osf_sql_connection *connection, void *data, osf_error **err)
+{
+    group *self = data;
+
+    for (size_t written = 0; written < self->count;) {
+        OSF_TRY(osf_sql_plan_write(connection, &self->members[written]->plan, err));
+        written = self->count;
+        if (self->store->driver->one_writer)
+            gather(self);
+    }
+    return OSF_OK;
 }
 
 static void hand_over(osf_sql_queue *queue)
@@ -79,18 +99,18 @@ static void hand_over(osf_sql_queue *queue)
 /* Whether the outcome in *status is final for the leader. */
 static bool lead(osf_sql_store *store, member *self, osf_status *status, osf_error **err)
 {
-    member *group[GROUP_MAX];
-    size_t count = gather(&store->queue, group);
+    group company = {.store = store};
 
+    gather(&company);
     self->attempts.once = true;
-    *status = osf_sql_transact(store, osf_sql_plan_write, &self->plan, &self->attempts, err);
+    *status = osf_sql_transact(store, write_group, &company, &self->attempts, err);
     self->attempts.once = false;
-    for (size_t i = 1; i < count; i++) {
-        group[i]->attempts.in_doubt = self->attempts.in_doubt;
-        wake(group[i], *status == OSF_OK ? COMMITTED : GO_ALONE);
+    for (size_t i = 1; i < company.count; i++) {
+        company.members[i]->attempts.in_doubt = self->attempts.in_doubt;
+        wake(company.members[i], *status == OSF_OK ? COMMITTED : GO_ALONE);
     }
     hand_over(&store->queue);
-    return *status == OSF_OK || (count == 1 && !self->attempts.worth_more && !self->attempts.in_doubt);
+    return *status == OSF_OK || (company.count == 1 && !self->attempts.worth_more && !self->attempts.in_doubt);
 }
 
 /*
