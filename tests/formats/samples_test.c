@@ -39,18 +39,23 @@ static void load_dump(const char *class_name, const char *name)
     close_database(&db);
 }
 
-/* make-samples left an order (1), a claim (2) with its audit (3), and a hire (4) with its audit (5). */
+/* make-samples left an order (1), a claim (2) and a hire (4) with their audits (3, 5), and a grant (6) in mid-vote. */
 static void assert_opens_whole(void)
 {
     const char *note = shell_output("printf %s \"\\\"'\\\\\\\"\\\\\\\\ é 😀 $(seq -s ' ' 400) end\\\"\"");
 
-    assert_contains(shell_output("osflow verify"), "instances: 5, history rows: 13, large values: 4");
-    for (const char *id = "124"; *id; id++)
+    assert_contains(shell_output("osflow verify"), "instances: 6, history rows: 19, large values: 8");
+    for (const char *id = "1246"; *id; id++)
         assert_contains(shell_output(osf_arena_format(test_arena(), "osflow --json show %c", *id)), note);
     assert_contains(shell_output("osflow timeline 1"), "In stock");
     assert_contains(shell_output("osflow feed"), "Not in the feed yet");
     assert_contains(shell_output("osflow download 4 8"), "Ten years of C.");
     assert_contains(shell_output("osflow inbox --as bo"), "interview");
+    assert_contains(shell_output("osflow copies --as ed"), "grant");
+    assert_contains(shell_output("osflow inbox --as fay"), "jury");
+#ifdef HAVE_SERVER
+    assert_contains(shell_output("osflow tokens"), "payroll");
+#endif
     assert_contains(shell_output("osflow --json count step.owner=cy workflow=order"), "\"count\":1");
     assert_contains(shell_output("osflow --json start order \"note:text='\\\"\\\\ é 😀 $(seq -s ' ' 400) end\" "
                                  "--business-key order --idempotency-key first --as ann"),
@@ -62,11 +67,14 @@ static void assert_carries_on(void)
     shell_output("osflow do 1 pack --as cy; osflow fire 1\n"
                  "osflow complete 2 assess --as bo; osflow fire 2; osflow complete 3 check verdict=sound --as cy\n"
                  "osflow complete 4 interview --as bo; osflow fire 4; osflow complete 5 check verdict=fit --as cy");
-    assert_contains(shell_output("osflow --json count state=completed"), "\"count\":5");
+    shell_output("osflow withdraw 6 --as cy; osflow return 6 jury --to screen --as di\n"
+                 "osflow complete 6 screen --as bo; osflow complete 6 jury agreed=true --as cy\n"
+                 "osflow complete 6 jury agreed=true --as fay");
+    assert_contains(shell_output("osflow --json count state=completed"), "\"count\":6");
     assert_contains(shell_output("osflow --json show 2"), "\"verdict\":\"sound\"");
     assert_contains(shell_output("osflow --json show 4"), "\"verdict\":\"fit\"");
     shell_output("osflow start hire");
-    assert_contains(shell_output("osflow verify"), "instances: 7");
+    assert_contains(shell_output("osflow verify"), "instances: 8");
 }
 
 static void a_sqlite_database_lasts(void **state)
