@@ -1,7 +1,8 @@
 /*
- * The leave workload in jPDL 4 and BPMN, with tasks, on each store; then a countersign by many: tasks [SECONDS [STORE]]
+ * The leave workload in OSWorkflow, jPDL 4 and BPMN on each store; then a countersign by many: tasks [SECONDS [STORE]]
  */
-#include "tests/bench/bench.h"
+#include "tests/bench/workload.h"
+#include "tests/support/stores.h"
 
 #include <osflow/sys/support.h>
 #include <stdio.h>
@@ -87,33 +88,34 @@ static void request_leave(bench_caller *caller, void *data, uint64_t number)
     osf_inputs_set(inputs, "manager", osf_text("bo"));
 
     osf_id id = initialize(configuration, "leave", inputs);
-    bench_lap(caller);
     complete(configuration, "bo", NULL, id, "approve", form->outcome);
-    bench_lap(caller);
-    if (number % 2) {
+    if (number % 2)
         complete(configuration, "cy", "hr", id, "confirm", NULL);
-        bench_lap(caller);
-    }
     if (number < 2)
         check_completed(configuration, id);
 }
 
-static void run_leave(leave_form form, const char *store, int threads, double seconds)
+static void measure(const char *language, const char *store, bench_run run)
 {
-    bench_run run = {.work = request_leave,
-                     .data = &form,
-                     .threads = threads,
-                     .seconds = seconds,
-                     .times_laps = strcmp(store, "memory") != 0};
-
-    form.configuration = bench_configuration(store);
-    bench_define(form.configuration, "leave", form.source);
     bench_measure(&run);
-    osf_configuration_free(form.configuration);
-    printf("%-6s %-6s %2d callers %10.0f instances/s", form.language, store, threads, run.rate);
-    if (run.times_laps)
-        printf(", command median %.2f ms, p99 %.2f ms", run.median_ms, run.p99_ms);
-    putchar('\n');
+    printf("%-10s %-10s %2d callers %10.0f instances/s\n", language, store, run.threads, run.rate);
+}
+
+static void run_leave(const char *store, int threads, double seconds)
+{
+    leave_form forms[] = {{"jPDL 4", leave, "accept", NULL}, {"BPMN", leave_in_bpmn, NULL, NULL}};
+    osf_configuration *plain = workload_configuration(store, false);
+
+    measure("OSWorkflow", store,
+            (bench_run){.work = workload_work, .data = plain, .threads = threads, .seconds = seconds});
+    osf_configuration_free(plain);
+    for (leave_form *form = forms; form < forms + OSF_COUNT(forms); form++) {
+        form->configuration = bench_configuration(store);
+        bench_define(form->configuration, "leave", form->source);
+        measure(form->language, store,
+                (bench_run){.work = request_leave, .data = form, .threads = threads, .seconds = seconds});
+        osf_configuration_free(form->configuration);
+    }
 }
 
 /* The time of a command should grow no faster than the number of branches. */
@@ -143,16 +145,16 @@ static void run_countersign(int count)
 
 int main(int count, char **arguments)
 {
-    static const struct {
-        const char *store;
-        int threads;
-    } lines[] = {{"memory", 1}, {"sqlite", 1}, {"sqlite", 16}, {"mysql", 1}, {"mysql", 16}};
-    static const leave_form forms[] = {{"jPDL 4", leave, "accept", NULL}, {"BPMN", leave_in_bpmn, NULL, NULL}};
     double seconds = count > 1 ? strtod(arguments[1], NULL) : 4;
 
-    for (size_t i = 0; i < OSF_COUNT(lines); i++)
-        for (size_t j = 0; j < OSF_COUNT(forms) && (count < 3 || strcmp(arguments[2], lines[i].store) == 0); j++)
-            run_leave(forms[j], lines[i].store, lines[i].threads, seconds);
+    for (size_t i = 0; i < TEST_STORE_COUNT; i++) {
+        const char *store = test_store_classes[i];
+        if (count > 2 && strcmp(arguments[2], store) != 0)
+            continue;
+        run_leave(store, 1, seconds);
+        if (strcmp(store, "memory") != 0)
+            run_leave(store, 16, seconds);
+    }
     for (int signers = 250; signers <= 1000; signers *= 2)
         run_countersign(signers);
     return 0;
