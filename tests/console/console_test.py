@@ -18,6 +18,13 @@ LISTS = ["inbox", "mine", "handled", "copies", "new", "settings", "search", "wor
 VALIDATION = 'if (transientVars.get("days") == 13) throw new InvalidInputException("days", "<b>十三</b> is unlucky");'
 LEAVE = (SOURCE / "etc/leave.xml").read_text("utf-8")
 PURCHASE = (HERE / "purchase.jpdl.xml").read_text("utf-8")
+ONE_ACTIVITY = """<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:f="http://flowable.org/bpmn">
+  <process id="{name}">
+    <startEvent id="start"/><sequenceFlow id="in" sourceRef="start" targetRef="work"/>
+    {activity}
+    <sequenceFlow id="out" sourceRef="work" targetRef="Event_0x1y2z3"/><endEvent id="Event_0x1y2z3"/>
+  </process>
+</definitions>"""
 
 browser = None
 
@@ -159,11 +166,13 @@ class ConsoleTest(ServerCase):
         self.become("bo", f"request/{id}")
         browser.decide("Return", {"Comment": "Too dear"})
         browser.see("returned the request to the applicant", ".timeline")
+        self.assertNotIn("Cancelled", browser.text(".timeline"))
 
         self.become("ann", f"request/{id}")
         browser.decide("Resubmit", {"Amount": "6000"})
         browser.see("Equipment\nNeeded by\nMay 6, 2030", ".facts")
         self.assertEqual(self.show(id)["variables"]["amount"], 6000)
+        self.assertNotIn("Resubmit", browser.text(".timeline"))
         browser.decide("Cancel the request")
         browser.see("Cancelled", "h1")
 
@@ -192,6 +201,7 @@ class ConsoleTest(ServerCase):
         )
         id = self.start("expense", "ann", purpose="Taxi", amount=12.5)
         self.become("bo", f"request/{id}")
+        self.assertIn("Expense claim", browser.text("h1"))
         self.assertEqual(browser.text(".node.current"), "Manager review")
         browser.press("Complete")
         browser.press("Complete")
@@ -199,6 +209,29 @@ class ConsoleTest(ServerCase):
         browser.press("No")
         browser.press("Complete")
         browser.see("Rejected", "h1")
+
+    def test_the_task_of_a_called_workflow_is_reached_from_its_caller(self):
+        for name, activity in (
+            ("booking", '<userTask id="work" name="Book a seat" f:assignee="ann"/>'),
+            ("trip", '<callActivity id="work" calledElement="booking"/>'),
+        ):
+            self.call("POST /deployments", {"source": ONE_ACTIVITY.format(name=name, activity=activity)})
+        id = self.start("trip", "ann")
+        self.become("ann", f"request/{id}")
+        browser.find("[aria-label='Waiting for'] a", f"#{self.show(id)['children'][0]}").click()
+        browser.see("Booking", "h1")
+        browser.decide("Complete")
+        browser.see("Finished", "h1")
+
+    def test_the_signers_tally_is_not_shown_as_data(self):
+        source = (SOURCE / "etc/purchase.xml").read_text("utf-8")
+        self.call("POST /deployments", {"workflow": "order", "source": source})
+        id = self.start("order", "ann", item="Desk", amount=90)
+        self.call(f"POST /instances/{id}/actions/approve", {"as": "bo", "inputs": {"reviewers": ["cy"]}})
+        self.call(f"POST /instances/{id}/actions/approve", {"as": "cy"})
+        self.become("cy", f"request/{id}")
+        self.assertIn("tally", self.show(id)["variables"])
+        self.assertNotIn("Tally", browser.text())
 
     def test_a_comment_and_a_file_come_back_as_they_were(self):
         id = self.start("leave", "ann", days=1)

@@ -8,6 +8,9 @@ import { fullNames } from "./people.js";
 /** @typedef {{name: string, label: string, "label-zh"?: string, isFinal?: boolean}} Named */
 /** @typedef {{title: Named, steps: Named[], actions: Named[], inputs: Input[]}} Captions */
 
+/** The task that the engine gives the applicant of a returned request. */
+const AMEND = "Amend";
+
 /** @type {Map<string, Captions | null>} */
 const known = new Map();
 
@@ -20,9 +23,17 @@ export function localized(row, member = "label") {
     return (language === "zh-CN" && row[`${member}-zh`]) || caption(row[member] ?? "");
 }
 
-/** @param {{name: string, meta: Record<string, string>, actions?: unknown[]}} part @returns {Named} */
+/**
+ * A part of BPMN goes by its id, and has its name as a meta.
+ * @param {{name: string, meta: Record<string, string>, actions?: unknown[]}} part @returns {Named}
+ */
 function named({ name, meta, actions }) {
-    return { name, label: meta.title ?? name, "label-zh": meta["title.zh"], isFinal: actions?.length === 0 };
+    return {
+        name,
+        label: meta.title ?? meta.name ?? name,
+        "label-zh": meta["title.zh"],
+        isFinal: actions?.length === 0,
+    };
 }
 
 /** @param {string} workflow @returns {Promise<Captions>} */
@@ -72,7 +83,8 @@ export function requestTitle({ workflow, id }) {
 
 /** @param {string} workflow @param {string} name */
 export function stepTitle(workflow, name) {
-    return localized(known.get(workflow)?.steps.find((step) => step.name === name) ?? { label: name });
+    const label = name === AMEND ? t("return.amend") : name;
+    return localized(known.get(workflow)?.steps.find((step) => step.name === name) ?? { label });
 }
 
 /**
@@ -110,8 +122,13 @@ function inputText(input, value) {
     );
 }
 
+/** @param {string} name @param {any} value */
+function isTally(name, value) {
+    return name === "tally" && Array.isArray(value?.approvers);
+}
+
 /**
- * Variables as labels and values, those of the declared inputs first.
+ * Variables as labels and values, those of the declared inputs first. The signers' tally is there for conditions.
  * @param {string} workflow
  * @param {Record<string, unknown>} variables
  * @returns {[string, string][]}
@@ -121,7 +138,7 @@ export function describeVariables(workflow, variables) {
     const names = new Set([...inputs.map(({ name }) => name), ...Object.keys(variables)]);
 
     return [...names]
-        .filter((name) => Object.hasOwn(variables, name))
+        .filter((name) => Object.hasOwn(variables, name) && !isTally(name, variables[name]))
         .map((name) => {
             const input = inputs.find((declared) => declared.name === name);
             return [input ? localized(input) : caption(name), inputText(input, variables[name])];

@@ -155,6 +155,7 @@ export const chinese = {
     "offer.take-back": "不再等待对方的意见，任务将回到您这里。",
     "offer.transfer": "转办后，由对方代替您作出决定。",
     "offer.withdraw": "撤回您的上一步操作，申请将回到您这里。",
+    "return.amend": "修改申请",
     "return.target": "退回到",
     "return.applicant": "申请人",
     "return.then": "重新提交后",

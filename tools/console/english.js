@@ -154,6 +154,7 @@ export const english = {
     "offer.take-back": "The task comes back to you without an opinion.",
     "offer.transfer": "They decide in your place.",
     "offer.withdraw": "Your last action is taken back, and the request comes back to you.",
+    "return.amend": "Amend",
     "return.target": "Return to",
     "return.applicant": "the applicant",
     "return.then": "And after that",

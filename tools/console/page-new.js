@@ -1,6 +1,6 @@
 // Starting a request: choosing what for, and filling in its form.
 import { call, Problem } from "./api.js";
-import { actionLabel, loadCaptions, localized } from "./captions.js";
+import { actionLabel, loadCaptions, workflowTitle } from "./captions.js";
 import { diagram, readGraph } from "./diagram.js";
 import { h } from "./dom.js";
 import { form } from "./form.js";
@@ -20,7 +20,7 @@ function choices(starts) {
         const hasSiblings = starts.some((other) => other !== start && other.workflow === start.workflow);
         return tile(
             "file",
-            h("a", { class: "whole", href }, localized(start, "title")),
+            h("a", { class: "whole", href }, workflowTitle(start.workflow)),
             hasSiblings && quiet(actionLabel(start)),
         );
     });
@@ -51,7 +51,7 @@ async function application(start) {
         h("a", { class: "button", href: link("new") }, t("back")),
     );
     return [
-        heading(localized(start, "title"), t("new.form-lead")),
+        heading(workflowTitle(workflow), t("new.form-lead")),
         h(
             "div",
             { class: "columns" },
@@ -65,7 +65,7 @@ async function application(start) {
 export async function newPage({ subject, query }) {
     /** @type {{starts: Start[]}} */
     const { starts } = await call("startable");
-    if (!subject) return choices(starts);
+    if (!subject) return loadCaptions(starts).then(() => choices(starts));
 
     const start = starts.find(
         ({ workflow, action }) =>

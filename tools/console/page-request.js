@@ -49,6 +49,11 @@ function stateButtons({ id, state, revision, ended }) {
     });
 }
 
+/** @param {number} id */
+function requestLink(id) {
+    return h("a", { href: link("request", id) }, `#${id}`);
+}
+
 /** @param {any} request */
 function dataCard({ workflow, variables, initiator, parent, children, "business-key": key }) {
     const isInHeading = (/** @type {[string, unknown]} */ [name, value]) =>
@@ -57,7 +62,7 @@ function dataCard({ workflow, variables, initiator, parent, children, "business-
         workflow,
         Object.fromEntries(Object.entries(variables).filter((variable) => !isInHeading(variable))),
     );
-    const related = [parent, ...children].filter(Boolean).map((id) => h("a", { href: link("request", id) }, `#${id}`));
+    const related = [parent, ...children].filter(Boolean).map(requestLink);
 
     return card(
         { title: t("request.data") },
@@ -74,15 +79,21 @@ function holders({ assignee, owner, candidates = [] }) {
 }
 
 /**
- * The open tasks or, where there are none, the current steps; those of one name together.
+ * The open tasks or, where there are none, the current steps; those of one name together. A task of a called workflow
+ * is done on the page of its own request, so it leads there.
  * @param {any} request
  */
-function waitingCard({ workflow, tasks, steps, ended }) {
+function waitingCard({ id, workflow, tasks, steps, ended }) {
     /** @type {any[]} */
     const open = tasks.length > 0 ? tasks : steps;
     const rows = [...new Set(open.map(({ name }) => name))].map((name) => {
         const alike = open.filter((work) => work.name === name);
-        const title = marks(h("h3", {}, stepTitle(workflow, name ?? "")), dueMark(alike[0].due));
+        const called = [...new Set(alike.map(({ instance }) => instance ?? id))].filter((other) => other !== id);
+        const title = marks(
+            h("h3", {}, stepTitle(workflow, name ?? "")),
+            called.map(requestLink),
+            dueMark(alike[0].due),
+        );
         return h(
             "li",
             {},

@@ -1,6 +1,6 @@
 // The definitions: all of them with their state, or one with its diagram and versions.
 import { call, Problem } from "./api.js";
-import { forgetCaptions, loadCaptions, localized } from "./captions.js";
+import { forgetCaptions, loadCaptions, workflowTitle } from "./captions.js";
 import { change, removalButton } from "./changes.js";
 import { diagram, readGraph } from "./diagram.js";
 import { h } from "./dom.js";
@@ -56,7 +56,7 @@ function list(definitions) {
         [
             t("workflow"),
             (row) => [
-                h("a", { class: "whole", href: link("workflows", row.workflow) }, localized(row, "title")),
+                h("a", { class: "whole", href: link("workflows", row.workflow) }, workflowTitle(row.workflow)),
                 quiet(row.workflow),
             ],
         ],
@@ -133,7 +133,7 @@ async function single(definition) {
 
     return [
         heading(
-            [localized(definition, "title"), " ", health(definition)],
+            [workflowTitle(workflow), " ", health(definition)],
             null,
             h("a", { class: "button", href: link("search", "", { workflow }) }, t("workflows.requests")),
             uploadButton(workflow),
@@ -152,7 +152,7 @@ async function single(definition) {
 export async function workflowsPage({ subject }) {
     /** @type {{definitions: Definition[]}} */
     const { definitions } = await call("definitions");
-    if (!subject) return list(definitions);
+    if (!subject) return loadCaptions(definitions).then(() => list(definitions));
 
     const definition = definitions.find(({ workflow }) => workflow === subject);
     if (!definition) throw new Problem(404, { code: "not-found" });

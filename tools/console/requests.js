@@ -15,6 +15,9 @@ import { toneOf } from "./verdicts.js";
 
 const PAGE_SIZE = 25;
 
+/** Ends that tell nothing, such as the ids that modelling tools give to those without a name. */
+const PLAIN_END = /^((the)?end|finished|event_|sid-)/i;
+
 /** @type {Record<string, Tone>} */
 const TONES = { activated: "info", suspended: "warn", killed: "bad" };
 
@@ -36,7 +39,7 @@ export async function withOutcome(request) {
 
 /** @param {any} request */
 export function stateBadge({ workflow, state, outcome }) {
-    if (state === "completed" && outcome && !/^(end|finished)/i.test(outcome))
+    if (state === "completed" && outcome && !PLAIN_END.test(outcome))
         return badge(stepTitle(workflow, outcome), toneOf(outcome));
     return badge(wordsFor("outcome", outcome) ?? stateName(state), TONES[state]);
 }

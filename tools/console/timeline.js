@@ -58,10 +58,16 @@ function worthTelling(events, graph) {
     const addsSomething = (/** @type {any} */ { time, comment, changes }) =>
         changes.length > 0 || (comment && !told.has(`${time} ${comment}`));
 
+    // A return or the like has its own line. Beside it, a task that it ended would read as a cancelled request.
+    const routed = new Set(events.filter(({ kind }) => kind === "route").map(({ time }) => time));
+    const isSideEffect = (/** @type {any} */ { kind, time, status, action, changes }) =>
+        kind === "task" && routed.has(time) && (status === "cancelled" || action === "resubmit") && !changes.length;
+
     // BPMN's history has an activity's id where the others have its name.
     const titles = new Map(graph.nodes.map(({ key, name }) => [key, name]));
 
     return events
+        .filter((event) => !isSideEffect(event))
         .filter((event) => event.kind !== "step" || !untold.has(event.activity) || addsSomething(event))
         .map((event) => ({ ...event, activity: titles.get(event.activity) ?? event.activity }));
 }
