@@ -64,6 +64,7 @@
 
   <steps>
     <step id="1" name="Manager review">
+      <meta name="title.zh">经理审批</meta>
       <actions>
         <action id="2" name="approve">
           <meta name="title">Approve</meta>
@@ -115,6 +116,7 @@
 
     <!-- Only signers can approve or reject at the next two steps, so their actions need no conditions. -->
     <step id="2" name="Expert review">
+      <meta name="title.zh">专家会签</meta>
       <meta name="osflow.signers">${reviewers}</meta>
       <meta name="osflow.skip-repeated">true</meta>
       <actions>
@@ -137,6 +139,7 @@
     </step>
 
     <step id="3" name="Board">
+      <meta name="title.zh">董事会表决</meta>
       <meta name="osflow.signer-groups">board</meta>
       <meta name="osflow.quorum">majority</meta>
       <actions>
@@ -152,7 +155,11 @@
     </step>
 
     <!-- A step without actions completes the instance. -->
-    <step id="4" name="Granted"/>
-    <step id="5" name="Rejected"/>
+    <step id="4" name="Granted">
+      <meta name="title.zh">已批准</meta>
+    </step>
+    <step id="5" name="Rejected">
+      <meta name="title.zh">已拒绝</meta>
+    </step>
   </steps>
 </workflow>

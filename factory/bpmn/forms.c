@@ -74,10 +74,11 @@ static osf_status read_default(bpmn_reader *reader, const osf_xml *element, osf_
     OSF_TRY(bpmn_read_formula(reader, element, attribute, &usual->value));
 
     osf_value value = usual->value->constant ? *usual->value->constant : osf_null();
-    osf_status status = osf_member_convert(reader->report->arena, usual->type, OSF_NULL, &value);
+    osf_status status = osf_member_convert(reader->arena, usual->type, OSF_NULL, &value);
     if (status == OSF_EARGUMENT)
         return osf_report_fault(reader->report, element->line, WRONG_DEFAULT, input->name, osf_type_name(usual->type));
     OSF_TRY(status);
+    input->usual = usual->value->constant ? value : osf_null();
     return osf_array_add(&reader->node->defaults, reader->arena, usual);
 }
 

@@ -45,6 +45,7 @@ static void put_input(osf_request *request, osf_map *row, const osf_input *input
     put_label(request, row, input->label, input->name);
     put_bound(request, row, "min", input->least);
     put_bound(request, row, "max", input->most);
+    osf_reply_put(request, row, "default", input->usual);
 
     osf_list *choices = osf_reply_list(request, row, "choices");
     OSF_EACH (const osf_choice, choice, input->choices) {

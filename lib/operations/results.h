@@ -15,7 +15,7 @@
     "id: integer, kind, name?, due: time?, attempts: integer, not-before: time?, worker?, parked: boolean, error?"
 #define OSF_COMMENTS_RESULT "comments: [{time: time, caller?, text}]"
 #define OSF_FORM_RESULT \
-    "inputs: [{name, type, required: boolean, label, label-zh?, min: any?, max: any?, choices: [{value, label, " \
-    "label-zh?}]}]"
+    "inputs: [{name, type, required: boolean, label, label-zh?, min: any?, max: any?, default: any?, " \
+    "choices: [{value, label, label-zh?}]}]"
 
 #endif

@@ -41,6 +41,7 @@ typedef struct osf_input {
     osf_value least, most; /* of a number or a date, of the characters of text, or of how many users; or null */
     osf_array choices;     /* of osf_choice */
     osf_label label;
+    osf_value usual; /* what a form starts with, or null */
 } osf_input;
 
 typedef struct osf_form {

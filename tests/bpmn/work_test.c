@@ -145,12 +145,13 @@ static void form_properties_are_declared_inputs(void **state)
 {
     define(BPMN(ELEMENT("userTask", "a", "f:assignee='bo'",
                         EXTENSIONS("<f:formProperty id='kind' type='enum' required='true'><f:value id='sick'/></f:formProperty>"
-                                   "<f:formProperty id='shown' writable='false'/><c:formData><c:formField id='days' type='long'>"
+                                   "<f:formProperty id='shown' writable='false'/><c:formData><c:formField id='days' type='long' defaultValue='2'>"
                                    "<c:validation><c:constraint name='max' config='9'/></c:validation></c:formField></c:formData>"))));
 
     const char *offers = ask("{'op':'offers','id':%d,'as':'bo'}", (int)start(NULL));
     assert_contains(offers, "'name':'kind','type':'choice','required':true");
     assert_contains(offers, "'name':'days','type':'integer'");
+    assert_contains(offers, "'max':9,'default':2");
     assert_null(strstr(offers, "shown"));
 }
 

@@ -5,7 +5,7 @@ import { personField } from "./people.js";
 
 /** @import {Field} from "./fields.js" */
 /**
- * @typedef {{name: string, type: string, required: boolean, label: string, min: any, max: any,
+ * @typedef {{name: string, type: string, required: boolean, label: string, min: any, max: any, default: any,
  *     choices: {value: string}[]}} Input
  */
 
@@ -60,7 +60,7 @@ function plainField(input) {
 /** @param {Input} input @param {any} [value] what the instance has under that name @returns {Field} */
 export function fieldFor(input, value) {
     const shown = Array.isArray(value) ? value.join(", ") : typeof value === "object" ? value?.$time : value;
-    return { ...plainField(input), required: input.required, value: shown };
+    return { ...plainField(input), required: input.required, value: shown ?? input.default ?? undefined };
 }
 
 /**
