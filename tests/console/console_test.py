@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """The console, in headless Chromium. The interpreter is the system's, which has Debian's selenium."""
 
+import os
 import re
 import sys
 import unittest
@@ -372,4 +373,7 @@ class ConsoleTest(ServerCase):
 
 
 if __name__ == "__main__":
+    if "-fsanitize" in os.environ.get("CFLAGS", ""):
+        print("The pages are the same in every build, and tests/server drives the sanitized server.")
+        sys.exit(77)
     unittest.main(verbosity=2)
