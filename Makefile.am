@@ -103,11 +103,11 @@ console-check: checkers/installed
 		eslint --config $(checkers)/eslint.config.mjs tools/console && \
 		prettier --print-width 120 --tab-width 4 --check tools/console/*.js tools/console/*.css
 
-# The analyzer's budget for each function is about a ninth of its default, which keeps this to minutes.
+# The analyzer's budget for each function is about a quarter of its default, which keeps this to minutes.
 tidy:
 	$(AM_V_at)(cd $(top_srcdir) && printf '$(abs_top_srcdir)/%s\n' $(c_files)) | grep '\.c$$' | \
 		xargs -d '\n' -P "$$(nproc)" -I '{}' clang-tidy --quiet '{}' -- -std=c11 -fno-caret-diagnostics \
-		-Xclang -analyzer-config -Xclang max-nodes=25000 \
+		-Xclang -analyzer-config -Xclang max-nodes=50000 \
 		$(AM_CPPFLAGS) $(CMOCKA_CFLAGS) $(test_defines)
 
 .PHONY: fuzz soak lint layers-check format-check shell-check console-check python-check tidy
