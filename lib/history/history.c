@@ -86,7 +86,7 @@ osf_status osf_happenings_add(const osf_entry *entry, const osf_definition *defi
 
 osf_status osf_settle_page_size(size_t *limit, osf_error **err)
 {
-    *limit = *limit ? *limit : OSF_PAGE_USUAL;
+    *limit = *limit ? *limit : OSF_PAGE_DEFAULT;
     if (*limit <= OSF_TIMELINE_PAGE_MAX)
         return OSF_OK;
     return osf_fail(err, OSF_ELIMIT, "a page has %d items at most", OSF_TIMELINE_PAGE_MAX);

@@ -15,6 +15,7 @@
 typedef struct runner {
     osf_executor *executor;
     pthread_t thread;
+    osf_courier courier;
     osf_id serving;   /* or 0 */
     bool passed_over; /* a walk has come to that instance again meanwhile */
 } runner;
@@ -43,22 +44,6 @@ static int64_t milliseconds_up(void)
     return (int64_t)now.tv_sec * OSF_SECOND + now.tv_nsec / 1000000;
 }
 
-/* Executors in other processes read the same batch. In different orders they seldom race for one instance. */
-static void shuffle(osf_queue_walk *walk)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t noise = (uint64_t)now.tv_nsec;
-    for (size_t left = walk->count; left > 1; left--) {
-        noise = noise * UINT64_C(6364136223846793005) + 1;
-        osf_id *chosen = &walk->instances[(noise >> 33) % left];
-        osf_id last = walk->instances[left - 1];
-        walk->instances[left - 1] = *chosen;
-        *chosen = last;
-    }
-}
-
 static void read_batch(osf_executor *executor)
 {
     osf_alarm *alarm = executor->alarm;
@@ -72,7 +57,7 @@ static void read_batch(osf_executor *executor)
         osf_log(OSF_JOB_LOG, OSF_LOG_ERROR, "cannot look for jobs, and will keep trying: %s", osf_error_message(error));
     executor->store_status = status;
     osf_error_free(error);
-    shuffle(walk);
+    osf_queue_walk_shuffle(walk); /* for executors in other processes */
     pthread_mutex_lock(&alarm->lock);
     executor->reading = false;
     if (walk->next_due < alarm->time)
@@ -101,7 +86,7 @@ static void serve(runner *self, osf_id id)
     self->passed_over = false;
     pthread_cond_signal(&executor->alarm->changed); /* another takes the next, or minds the alarm */
     pthread_mutex_unlock(&executor->alarm->lock);
-    osf_status status = osf_error_end(&error, osf_job_serve(executor->workflow, id, &counts, &error));
+    osf_status status = osf_error_end(&error, osf_job_serve(executor->workflow, &self->courier, id, &counts, &error));
     if (status != OSF_OK)
         osf_log(OSF_JOB_LOG, OSF_LOG_ERROR, "cannot run the jobs of instance %" PRId64 ": %s", id,
                 osf_error_message(error));
@@ -153,6 +138,7 @@ static void *run(void *data)
         }
     }
     pthread_mutex_unlock(&executor->alarm->lock);
+    osf_courier_release(&self->courier);
     return NULL;
 }
 
@@ -249,8 +235,8 @@ static size_t total(const osf_job_counts *counts)
 }
 
 /* An instance that cannot be served does not stop the walk. The first such failure goes into *broken. */
-static osf_status walk_once(osf_workflow *workflow, size_t limit, osf_job_counts *counts, osf_error **broken,
-                            osf_error **err)
+static osf_status walk_once(osf_workflow *workflow, osf_courier *courier, size_t limit, osf_job_counts *counts,
+                            osf_error **broken, osf_error **err)
 {
     osf_engine *engine = &workflow->configuration->engine;
     osf_queue_walk walk;
@@ -258,7 +244,7 @@ static osf_status walk_once(osf_workflow *workflow, size_t limit, osf_job_counts
     for (osf_queue_walk_start(&walk, engine, OSF_QUEUE_EXECUTOR); !walk.ended && total(counts) < limit;) {
         OSF_TRY(osf_queue_walk_on(&walk, engine->store, err));
         for (size_t i = 0; i < walk.count && total(counts) < limit; i++)
-            osf_job_serve(workflow, walk.instances[i], counts, *broken ? NULL : broken);
+            osf_job_serve(workflow, courier, walk.instances[i], counts, *broken ? NULL : broken);
     }
     return OSF_OK;
 }
@@ -267,6 +253,7 @@ osf_status osf_configuration_run_jobs(osf_configuration *configuration, size_t l
                                       osf_error **err)
 {
     osf_job_counts own = {0};
+    osf_courier courier = {0};
     osf_error *broken = NULL;
 
     osf_error_begin(err);
@@ -277,12 +264,13 @@ osf_status osf_configuration_run_jobs(osf_configuration *configuration, size_t l
     osf_status status = workflow ? OSF_OK : OSF_ENOMEM;
     for (size_t before = SIZE_MAX; status == OSF_OK && total(&own) != before;) {
         before = total(&own);
-        status = walk_once(workflow, limit ? limit : SIZE_MAX, &own, &broken, err);
+        status = walk_once(workflow, &courier, limit ? limit : SIZE_MAX, &own, &broken, err);
     }
     if (status == OSF_OK && broken)
         status = osf_error_repeat(err, broken);
     if (counts)
         *counts = own;
+    osf_courier_release(&courier);
     osf_error_free(broken);
     osf_workflow_free(workflow);
     return osf_error_end(err, status);

@@ -3,6 +3,8 @@
 #include "lib/basics/text.h"
 #include "lib/basics/timestamp.h"
 
+#include <time.h>
+
 enum { ERROR_MAX = 2000, DOUBLINGS_MAX = 8 };
 
 const osf_job_settings osf_default_job_settings = {
@@ -88,4 +90,19 @@ osf_status osf_queue_walk_on(osf_queue_walk *walk, osf_store *store, osf_error *
     walk->ended = walk->count < OSF_JOB_BATCH;
     osf_arena_release(&arena);
     return status;
+}
+
+void osf_queue_walk_shuffle(osf_queue_walk *walk)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t noise = (uint64_t)now.tv_nsec;
+    for (size_t left = walk->count; left > 1; left--) {
+        noise = noise * UINT64_C(6364136223846793005) + 1;
+        osf_id *chosen = &walk->instances[(noise >> 33) % left];
+        osf_id last = walk->instances[left - 1];
+        walk->instances[left - 1] = *chosen;
+        *chosen = last;
+    }
 }

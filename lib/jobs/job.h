@@ -3,6 +3,7 @@
 #define OSF_JOBS_JOB_H
 
 #include "lib/commands/command.h"
+#include "lib/jobs/job_delivery.h"
 #include "lib/kernel/jobs.h"
 
 #include <osflow/job.h>
@@ -60,7 +61,11 @@ void osf_queue_walk_start(osf_queue_walk *walk, const osf_engine *engine, const 
 /* Replace the instances with the next. A failure ends the walk. */
 osf_status osf_queue_walk_on(osf_queue_walk *walk, osf_store *store, osf_error **err);
 
+/* Those who read the same batch seldom race for one instance if each takes it in another order. */
+void osf_queue_walk_shuffle(osf_queue_walk *walk);
+
 /* Run the first job of the instance that an executor may take now, if any. Fails only if no outcome was recorded. */
-osf_status osf_job_serve(osf_workflow *workflow, osf_id id, osf_job_counts *counts, osf_error **err);
+osf_status osf_job_serve(osf_workflow *workflow, osf_courier *courier, osf_id id, osf_job_counts *counts,
+                         osf_error **err);
 
 #endif

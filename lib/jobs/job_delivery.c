@@ -5,6 +5,8 @@
 #include "lib/basics/curl.h"
 #include "lib/jobs/job.h"
 
+#include <fcntl.h>
+
 #define SET(option, value) osf_curl.easy_setopt(handle, CURLOPT_##option, value)
 
 typedef struct transfer {
@@ -31,6 +33,11 @@ static size_t discard(const char *data, size_t one, size_t size, void *state)
     return size;
 }
 
+static int close_on_exec(void *unused, curl_socket_t socket, curlsocktype purpose)
+{
+    return fcntl(socket, F_SETFD, FD_CLOEXEC) == 0 ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
+}
+
 static bool prepare_mail(CURL *handle, transfer *t)
 {
     return !(SET(PROTOCOLS_STR, "smtp,smtps") || SET(MAIL_FROM, t->parcel->sender) || SET(MAIL_RCPT, t->lines) ||
@@ -50,11 +57,29 @@ static CURLcode perform(CURL *handle, transfer *t)
     const osf_endpoint *to = t->endpoint;
 
     if (SET(URL, to->url) || SET(PROXY, "") || SET(NOSIGNAL, 1L) || SET(TIMEOUT, t->timeout) ||
-        SET(ERRORBUFFER, t->cause) || SET(WRITEFUNCTION, discard) ||
-        (to->user && (SET(USERNAME, to->user) || SET(PASSWORD, to->password))) ||
-        (to->ca_file && SET(CAINFO, to->ca_file)) || !(t->parcel->sender ? prepare_mail : prepare_post)(handle, t))
+        SET(ERRORBUFFER, t->cause) || SET(WRITEFUNCTION, discard) || SET(SOCKOPTFUNCTION, close_on_exec) ||
+        SET(USERNAME, to->user) || SET(PASSWORD, to->password) || (to->ca_file && SET(CAINFO, to->ca_file)) ||
+        !(t->parcel->sender ? prepare_mail : prepare_post)(handle, t))
         return CURLE_FAILED_INIT;
     return osf_curl.easy_perform(handle);
+}
+
+void osf_courier_release(osf_courier *courier)
+{
+    if (courier->handle)
+        osf_curl.easy_cleanup(courier->handle);
+    courier->handle = NULL;
+}
+
+/* Each POST sets all options anew, except that none brings the system's certificates back. */
+static CURL *handle_for(osf_courier *courier, const osf_endpoint *endpoint)
+{
+    if (courier->ca_file != endpoint->ca_file)
+        osf_courier_release(courier);
+    courier->ca_file = endpoint->ca_file;
+    if (!courier->handle)
+        courier->handle = osf_curl.easy_init();
+    return courier->handle;
 }
 
 osf_status osf_parcel_send(osf_delivery *delivery, const osf_endpoint *endpoint, const osf_parcel *parcel,
@@ -67,12 +92,13 @@ osf_status osf_parcel_send(osf_delivery *delivery, const osf_endpoint *endpoint,
                   .timeout = endpoint->timeout < lease ? endpoint->timeout : lease,
                   .lines = OSF_NEW_ARRAY(delivery->arena, struct curl_slist, count),
                   .unsent = parcel->content};
+    osf_courier for_mail = {0}; /* servers limit the mails in one session */
     long code = 0;
 
     if (!osf_curl_load())
         return osf_fail(err, OSF_ECONFIG, "mail and webhooks need libcurl 7.85 or later; install it");
 
-    CURL *handle = t.lines ? osf_curl.easy_init() : NULL;
+    CURL *handle = t.lines ? handle_for(parcel->sender ? &for_mail : delivery->courier, endpoint) : NULL;
     if (!handle)
         return OSF_ENOMEM;
     for (size_t i = 0; i < count; i++)
@@ -80,7 +106,8 @@ osf_status osf_parcel_send(osf_delivery *delivery, const osf_endpoint *endpoint,
 
     CURLcode outcome = perform(handle, &t);
     osf_curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &code);
-    osf_curl.easy_cleanup(handle);
+    SET(ERRORBUFFER, NULL);
+    osf_courier_release(&for_mail);
     delivery->is_hopeless = parcel->sender && code / 100 == 5;
     if (outcome != CURLE_OK)
         return osf_fail(err, OSF_EHANDLER, "cannot send it: %s", *t.cause ? t.cause : osf_curl.easy_strerror(outcome));
@@ -90,6 +117,10 @@ osf_status osf_parcel_send(osf_delivery *delivery, const osf_endpoint *endpoint,
 }
 
 #else
+
+void osf_courier_release(osf_courier *courier)
+{
+}
 
 osf_status osf_parcel_send(osf_delivery *delivery, const osf_endpoint *endpoint, const osf_parcel *parcel,
                            osf_error **err)

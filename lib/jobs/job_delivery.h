@@ -4,7 +4,16 @@
 
 #include "lib/kernel/engine.h"
 
+/* Keeps one thread's connections to the receivers of webhooks open from job to job. It starts zeroed. */
+typedef struct osf_courier {
+    void *handle;        /* libcurl's, or NULL */
+    const char *ca_file; /* that the handle trusts */
+} osf_courier;
+
+void osf_courier_release(osf_courier *courier);
+
 typedef struct osf_delivery {
+    osf_courier *courier;
     const osf_engine *engine;
     osf_arena *arena;
     const osf_job_record *job;

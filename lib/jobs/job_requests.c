@@ -21,6 +21,7 @@ typedef struct gathering {
     uint32_t settled; /* how many of them came from earlier instances */
     size_t instances; /* that gave any */
     bool idle;
+    bool has_rivals;    /* another worker got to an instance first */
     osf_error *trouble; /* the first with an instance */
 } gathering;
 
@@ -89,36 +90,55 @@ static bool has_room(const gathering *g)
     return (g->worker ? g->views.count : g->instances) < g->limit;
 }
 
-static osf_status walk_queue(osf_workflow *workflow, gathering *g, osf_error **err)
+/*
+ * Workers who all went down the queue in order would wait for each other's commits at every instance. So in haste, one
+ * who comes too late leaves the rest of that batch to the others, and takes the later ones in an order of its own.
+ */
+static osf_status walk_queue(osf_workflow *workflow, osf_store *store, osf_queue_walk walk, gathering *g, bool in_haste,
+                             osf_error **err)
+{
+    while (!walk.ended && has_room(g)) {
+        OSF_TRY(osf_queue_walk_on(&walk, store, err));
+        if (g->has_rivals)
+            osf_queue_walk_shuffle(&walk);
+        g->idle = false;
+        for (size_t i = 0; i < walk.count && has_room(g) && !(in_haste && g->idle); i++)
+            OSF_TRY(gather_from(workflow, g, walk.instances[i]));
+        g->has_rivals |= g->idle;
+    }
+    return OSF_OK;
+}
+
+static osf_status fill(osf_workflow *workflow, gathering *g, osf_error **err)
 {
     osf_configuration *configuration;
-    osf_queue_walk walk;
+    osf_queue_walk start;
 
     OSF_TRY(osf_request_check(workflow, NULL, &configuration, err));
-    osf_queue_walk_start(&walk, &configuration->engine, g->queue);
+    osf_queue_walk_start(&start, &configuration->engine, g->queue);
     if (!g->worker) {
-        walk.last.instance = g->after;
-        walk.last.due = walk.until = 0;
+        start.last.instance = g->after;
+        start.last.due = start.until = 0;
     }
-    while (!walk.ended && has_room(g)) {
-        OSF_TRY(osf_queue_walk_on(&walk, workflow->joined ? workflow->joined : configuration->engine.store, err));
-        for (size_t i = 0; i < walk.count && has_room(g); i++)
-            OSF_TRY(gather_from(workflow, g, walk.instances[i]));
-    }
+
+    osf_store *store = workflow->joined ? workflow->joined : configuration->engine.store;
+    OSF_TRY(walk_queue(workflow, store, start, g, true, err));
+    if (g->has_rivals)
+        OSF_TRY(walk_queue(workflow, store, start, g, false, err));
     return g->trouble && g->views.count == 0 ? osf_error_repeat(err, g->trouble) : OSF_OK;
 }
 
 static osf_status gather(osf_workflow *workflow, gathering *g, osf_jobs **jobs, osf_error **err)
 {
     osf_error_begin(err);
-    g->limit = g->limit ? g->limit : OSF_PAGE_USUAL;
+    g->limit = g->limit ? g->limit : OSF_PAGE_DEFAULT;
     if (!jobs || g->limit > OSF_FETCH_MAX)
         return osf_fail(err, OSF_EARGUMENT, "jobs need a place, and a limit of %d at most", OSF_FETCH_MAX);
     if (!(*jobs = osf_result_new(sizeof **jobs)))
         return osf_error_end(err, OSF_ENOMEM);
     g->arena = osf_result_arena(*jobs);
 
-    osf_status status = walk_queue(workflow, g, err);
+    osf_status status = fill(workflow, g, err);
     osf_error_free(g->trouble);
     **jobs = (osf_jobs){g->views.count, (const osf_job *const *)g->views.items};
     if (status != OSF_OK) {

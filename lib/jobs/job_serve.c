@@ -12,6 +12,7 @@
 
 typedef struct turn {
     osf_workflow *workflow;
+    osf_courier *courier;
     osf_id instance;
     osf_arena arena;
     bool wants_lease;
@@ -59,7 +60,7 @@ static osf_status run_or_lease(osf_context *context, const osf_command *command)
         return osf_job_run(context, job);
     }
     t->leased = true;
-    t->delivery = (osf_delivery){.engine = context->engine, .arena = &t->arena, .job = &t->job};
+    t->delivery = (osf_delivery){.courier = t->courier, .engine = context->engine, .arena = &t->arena, .job = &t->job};
     /* With the instance's start, so that ids differ between stores too. */
     t->delivery.id = osf_arena_format(&t->arena, "%" PRId64 ".%" PRId64 ".%" PRId64, t->instance, job->id,
                                       osf_context_entry(context)->started);
@@ -182,9 +183,10 @@ static osf_status serve(turn *t, osf_job_counts *counts, osf_error **failure, os
     return status;
 }
 
-osf_status osf_job_serve(osf_workflow *workflow, osf_id id, osf_job_counts *counts, osf_error **err)
+osf_status osf_job_serve(osf_workflow *workflow, osf_courier *courier, osf_id id, osf_job_counts *counts,
+                         osf_error **err)
 {
-    turn t = {.workflow = workflow, .instance = id};
+    turn t = {.workflow = workflow, .courier = courier, .instance = id};
     osf_error *failure = NULL;
     osf_status status = serve(&t, counts, &failure, err);
 

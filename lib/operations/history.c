@@ -5,7 +5,7 @@
 
 static size_t page_size(const osf_request *request)
 {
-    return (size_t)osf_request_int(request, "limit", OSF_USUAL_PAGE);
+    return (size_t)osf_request_int(request, "limit", OSF_HISTORY_REPLY_ROWS);
 }
 
 static void put_changes(osf_request *request, osf_map *into, const osf_happening *happening)

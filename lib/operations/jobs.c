@@ -2,7 +2,7 @@
 #include "lib/jobs/job.h"
 #include "lib/operations/operation.h"
 
-enum { USUAL_RUN_LIMIT = 100000, USUAL_PAGE = 100 };
+enum { USUAL_RUN_LIMIT = 100000, PARKED_INSTANCES_IN_REPLY = 100 };
 
 void osf_reply_job(osf_request *request, osf_map *row, const osf_job *job)
 {
@@ -58,7 +58,7 @@ static osf_status fetch_jobs(osf_request *request, osf_error **err)
 
 static osf_status parked_jobs(osf_request *request, osf_error **err)
 {
-    size_t limit = (size_t)osf_request_int(request, "limit", USUAL_PAGE);
+    size_t limit = (size_t)osf_request_int(request, "limit", PARKED_INSTANCES_IN_REPLY);
     osf_jobs *jobs;
 
     OSF_TRY(osf_workflow_parked_jobs(request->workflow, osf_request_int(request, "after", 0), limit, &jobs, err));

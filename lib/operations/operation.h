@@ -49,7 +49,7 @@ extern const osf_parameter osf_task_parameter;
 
 /* Of a page of history. */
 extern const osf_parameter osf_before_parameter, osf_page_size_parameter;
-enum { OSF_USUAL_PAGE = 100 };
+enum { OSF_HISTORY_REPLY_ROWS = 100 };
 
 /* The `parameters` of a row: those given, then those that every request, or every change, may carry. */
 #define OSF_CALLER_PARAMETERS &osf_as_parameter, &osf_groups_parameter, &osf_inputs_parameter

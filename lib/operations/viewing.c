@@ -100,7 +100,7 @@ static osf_status show(osf_request *request, osf_error **err)
 
 static osf_status history(osf_request *request, osf_error **err)
 {
-    size_t limit = (size_t)osf_request_int(request, "limit", OSF_USUAL_PAGE);
+    size_t limit = (size_t)osf_request_int(request, "limit", OSF_HISTORY_REPLY_ROWS);
     osf_steps *steps;
 
     /* One more than asked for tells whether another page follows. */

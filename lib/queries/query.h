@@ -51,6 +51,10 @@ typedef struct osf_finder {
     size_t first_ahead;
     size_t ahead_count;
     osf_arena sifted_arena;
+
+    /* While sifting: the hit in hand, with all that was read for it alone. */
+    osf_subject tried;
+    osf_arena tried_arena;
 } osf_finder;
 
 /* Start one with the caller's store, and turn *limit from what the caller gave into what it means. */

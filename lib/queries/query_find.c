@@ -47,7 +47,7 @@ osf_status osf_finder_open(osf_finder *finder, const osf_workflow *workflow, osf
         return osf_fail(err, OSF_ECONFIG, "this store answers no queries");
     if (*limit > OSF_PAGE_MAX)
         return osf_fail(err, OSF_ELIMIT, "a page has %d items at most", OSF_PAGE_MAX);
-    *limit = *limit ? *limit : OSF_PAGE_USUAL;
+    *limit = *limit ? *limit : OSF_PAGE_DEFAULT;
     finder->search.limit = *limit + 1; /* which tells whether another page follows */
     return OSF_OK;
 }
@@ -56,6 +56,7 @@ void osf_finder_close(osf_finder *finder)
 {
     osf_arena_release(&finder->batch_arena);
     osf_arena_release(&finder->sifted_arena);
+    osf_arena_release(&finder->tried_arena);
 }
 
 static osf_filter *make(copier *self, osf_filter filter)
@@ -273,25 +274,33 @@ static osf_status load_in_hand(osf_finder *finder, osf_subject *subject, osf_are
     return OSF_OK;
 }
 
+/* Its image is the one way to copy an instance. */
+static osf_status keep_tried(osf_finder *finder, osf_subject *subject, osf_error **err)
+{
+    osf_span image;
+
+    *subject = (osf_subject){.store = finder->store, .arena = finder->arena, .err = err};
+    OSF_TRY(osf_instance_pack(finder->arena, &finder->tried.instance, &image));
+    return osf_instance_unpack(finder->arena, image, &subject->instance);
+}
+
 osf_status osf_finder_load(osf_finder *finder, osf_subject **subject, osf_error **err)
 {
     if (!(*subject = OSF_NEW(finder->arena, osf_subject)))
         return OSF_ENOMEM;
-    if (finder->exact)
-        return osf_subject_load(*subject, finder->store, finder->batch.items[finder->taken - 1].id, finder->arena, err);
-    return load_in_hand(finder, *subject, finder->arena, err);
+    return finder->exact ? keep_tried(finder, *subject, err) : load_in_hand(finder, *subject, finder->arena, err);
 }
 
 /* An instance or a value that has gone meanwhile does not fit. */
 static osf_status sift(osf_finder *finder, bool *fits, osf_error **err)
 {
-    osf_arena scratch = {0};
-    osf_subject subject;
-    osf_status status = load_in_hand(finder, &subject, &scratch, err);
+    osf_subject *tried = &finder->tried;
 
-    *fits = status == OSF_OK && osf_subject_fits(&subject, finder->exact) && subject.status == OSF_OK;
-    status = status == OSF_OK ? subject.status : status;
-    osf_arena_release(&scratch);
+    osf_arena_release(&finder->tried_arena);
+
+    osf_status status = load_in_hand(finder, tried, &finder->tried_arena, err);
+    *fits = status == OSF_OK && osf_subject_fits(tried, finder->exact) && tried->status == OSF_OK;
+    status = status == OSF_OK ? tried->status : status;
     return status == OSF_ENOTFOUND ? OSF_OK : status;
 }
 

@@ -69,7 +69,7 @@ static void read_inbox(const stock *self, const char *after)
     osf_inbox *page;
 
     MUST(osf_workflow_inbox(manager, after, 0, &page, &err));
-    if (page->count != OSF_PAGE_USUAL)
+    if (page->count != OSF_PAGE_DEFAULT)
         bench_die("the page of the inbox has %zu items", page->count);
     osf_free(page);
     osf_workflow_free(manager);
@@ -98,7 +98,7 @@ static void own_page(bench_caller *caller, void *data, uint64_t number)
 
     snprintf(after, sizeof after, "%" PRIu64, self->size / 2 + scatter(number, self->size / 8));
     MUST(osf_workflow_mine(applicant, OSF_STARTED_OR_HANDLED, after, 0, &page, &err));
-    if (page->count != OSF_PAGE_USUAL)
+    if (page->count != OSF_PAGE_DEFAULT)
         bench_die("the applicant's page has %zu instances", page->count);
     osf_free(page);
     osf_workflow_free(applicant);

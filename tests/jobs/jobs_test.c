@@ -286,6 +286,28 @@ static void await_effects(int count)
         usleep(1000);
 }
 
+static osf_status let_a_rival_fetch_first(osf_interception *command, void *has_come, osf_error **err)
+{
+    if (strcmp(command->verb, "fetch-jobs") == 0 && !*(bool *)has_come) {
+        *(bool *)has_come = true;
+        assert_int_equal(fetch("pay", "rival", 1)->items[0]->instance, 1);
+    }
+    return osf_interception_proceed(command, err);
+}
+
+static void a_worker_who_meets_a_rival_still_gets_all_the_rest(void **state)
+{
+    static bool has_come;
+
+    has_come = false;
+    assert_ok(osf_configuration_add_interceptor(engine.configuration, let_a_rival_fetch_first, &has_come, &err));
+    define(JOBS(EXTERNAL, COUNT));
+    for (int i = 0; i < 5; i++)
+        start(NULL);
+    assert_int_equal(fetch("pay", "a", 0)->count, 4);
+    assert_int_equal(fetch("pay", "b", 0)->count, 0);
+}
+
 static void an_executor_wakes_for_commits_and_for_its_alarm(void **state)
 {
     osf_executor *executor = start_executor(with_effect(engine.configuration));
@@ -393,6 +415,7 @@ int main(void)
         ENGINE_TEST(parked_jobs_are_paged_and_deleted),
         ENGINE_TEST(the_queue_stays_in_order_through_changes),
         ENGINE_TEST(an_outside_worker_fetches_fails_and_completes),
+        ENGINE_TEST(a_worker_who_meets_a_rival_still_gets_all_the_rest),
         ENGINE_TEST(an_executor_wakes_for_commits_and_for_its_alarm),
     };
     const struct CMUnitTest shared[] = {

@@ -226,19 +226,41 @@ static void settings_are_read_and_checked(void **state)
     osf_configuration_free(loaded);
 }
 
-static char posts[2][2048];
+static char posts[3][2048];
+
+static void read_post(int client, size_t i)
+{
+    memset(posts[i], 0, sizeof posts[i]);
+    for (size_t size = 0; size < sizeof posts[i] - 1 && !strstr(posts[i], "}}"); size++)
+        if (read(client, posts[i] + size, 1) != 1)
+            break;
+}
 
 /* Refuse one request and accept the next. */
 static void *serve_posts(void *listener)
 {
     static const char *const replies[] = {"HTTP/1.0 503 Later\r\n\r\n", "HTTP/1.0 200 OK\r\n\r\nthanks"};
 
-    for (size_t i = 0; i < OSF_COUNT(posts); i++) {
+    for (size_t i = 0; i < OSF_COUNT(replies); i++) {
         int client = accept(*(int *)listener, NULL, NULL);
-        for (size_t size = 0; size < sizeof posts[i] - 1 && !strstr(posts[i], "}}"); size++)
-            if (read(client, posts[i] + size, 1) != 1)
-                break;
+        read_post(client, i);
         send(client, replies[i], strlen(replies[i]), MSG_NOSIGNAL);
+        close(client);
+    }
+    return NULL;
+}
+
+/* Accept two requests on one connection, and hang up unasked. Then accept one on another. */
+static void *serve_kept_connection(void *listener)
+{
+    static const char reply[] = "HTTP/1.1 204 No Content\r\n\r\n";
+
+    for (size_t count = 2; count > 0; count--) {
+        int client = accept(*(int *)listener, NULL, NULL);
+        for (size_t i = 0; i < count; i++) {
+            read_post(client, count == 2 ? i : 2);
+            send(client, reply, strlen(reply), MSG_NOSIGNAL);
+        }
         close(client);
     }
     return NULL;
@@ -269,6 +291,29 @@ static void a_webhook_is_repeated_with_the_same_id(void **state)
                               "\"business-key\":null,\"caller\":\"ann\",\"data\":{\"note\":\"\\\"假\\\"\"}}");
 }
 
+static void webhooks_share_a_connection_but_no_password(void **state)
+{
+    struct sockaddr_in address;
+    int listener = listen_on_loopback(&address);
+    const char *url = FORMAT("http://127.0.0.1:%d/", ntohs(address.sin_port));
+    pthread_t thread;
+
+    assert_int_equal(pthread_create(&thread, NULL, serve_kept_connection, &listener), 0);
+    assert_ok(osf_configuration_add_webhook(engine.configuration, "hr", LIST("url", url, "user", "u", "password", "p"),
+                                            &err));
+    assert_ok(osf_configuration_add_webhook(engine.configuration, "open", LIST("url", url, "timeout", "5"), &err));
+    start(JOBS(CALL("CallWebhook", ARG("webhook", "hr")) CALL("CallWebhook", ARG("webhook", "open"))
+                   CALL("CallWebhook", ARG("webhook", "hr")),
+               COUNT));
+    assert_runs(0, 3, 0);
+    pthread_join(thread, NULL);
+    close(listener);
+    assert_contains(posts[0], "Authorization: Basic dTpw\r\n");
+    assert_contains(posts[1], "\"webhook\":\"open\"");
+    assert_null(strstr(posts[1], "Authorization"));
+    assert_contains(posts[2], "Authorization: Basic dTpw\r\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +324,7 @@ int main(void)
         ENGINE_TEST(tls_is_required_and_verified),
         ENGINE_TEST(settings_are_read_and_checked),
         ENGINE_TEST(a_webhook_is_repeated_with_the_same_id),
+        ENGINE_TEST(webhooks_share_a_connection_but_no_password),
     };
 
     return cmocka_run_group_tests(tests, start_servers, stop_servers);

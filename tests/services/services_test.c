@@ -99,6 +99,41 @@ static void variables_compare_by_type(void **state)
     assert_finds("{'test':['var.x>y']}", "7");
 }
 
+static const osf_store_class *real_class;
+static int loads;
+
+static osf_status count_load(osf_store *store, osf_id id, osf_arena *arena, osf_span *image, osf_error **err)
+{
+    loads++;
+    return real_class->load(store, id, arena, image, err);
+}
+
+/* What the store loads for its own search does not count. */
+static osf_status search_uncounted(osf_store *store, const osf_search *search, osf_arena *arena, osf_hits *hits,
+                                   osf_error **err)
+{
+    osf_status status = real_class->search(store, search, arena, hits, err);
+
+    loads = 0;
+    return status;
+}
+
+static void a_query_on_variables_loads_each_instance_once(void **state)
+{
+    static osf_store_class counting;
+    osf_store *store = engine.configuration->engine.store;
+
+    start_three();
+    counting = *(real_class = store->type);
+    counting.load = count_load;
+    counting.load_many = NULL;
+    counting.search = search_uncounted;
+    store->type = &counting;
+    assert_finds("{'test':['not','var.x=5']}", "1 2 3");
+    store->type = real_class;
+    assert_int_equal(loads, 3);
+}
+
 static void a_wrong_query_says_why(void **state)
 {
     osf_query *large = osf_query_new();
@@ -341,6 +376,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(tests_hold_for_any_step_unless_they_say_the_same),
         ENGINE_TEST(variables_compare_by_type),
+        ENGINE_TEST(a_query_on_variables_loads_each_instance_once),
         ENGINE_TEST(a_wrong_query_says_why),
         ENGINE_TEST(the_inbox_follows_the_work),
         ENGINE_TEST(groups_come_from_the_store),

@@ -30,7 +30,7 @@
 /** The deepest nesting of lists and maps. */
 #define OSF_DEPTH_MAX 64
 /** The size of a page that is asked for with a limit of 0. */
-#define OSF_PAGE_USUAL 50
+#define OSF_PAGE_DEFAULT 50
 
 /** Identifies an instance within its store. Always positive. */
 typedef int64_t osf_id;

@@ -43,7 +43,7 @@ typedef struct osf_timeline {
  * A page of an instance's history, newest first.
  *
  * @param before only what has a smaller sequence; 0 to start at the newest
- * @param limit  at most so many sequences, up to OSF_TIMELINE_PAGE_MAX; 0 for OSF_PAGE_USUAL
+ * @param limit  at most so many sequences, up to OSF_TIMELINE_PAGE_MAX; 0 for OSF_PAGE_DEFAULT
  */
 OSF_API osf_status osf_workflow_timeline(osf_workflow *workflow, osf_id id, int64_t before, size_t limit,
                                          osf_timeline **timeline, osf_error **err);

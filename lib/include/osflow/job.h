@@ -76,6 +76,7 @@ OSF_API osf_status osf_configuration_run_jobs(osf_configuration *configuration, 
 /**
  * Lease up to `limit` jobs of `topic` to `worker`, a name that no other worker uses.
  *
+ * @param limit         up to OSF_FETCH_MAX; 0 for OSF_PAGE_DEFAULT, which is 50
  * @param lease_seconds after which others may fetch them; 0 for the configuration's
  */
 OSF_API osf_status osf_workflow_fetch_jobs(osf_workflow *workflow, const char *topic, const char *worker, size_t limit,
@@ -94,7 +95,11 @@ OSF_API osf_status osf_workflow_complete_job(osf_workflow *workflow, osf_id id, 
 OSF_API osf_status osf_workflow_fail_job(osf_workflow *workflow, osf_id id, int64_t job_id, const char *worker,
                                          const char *message, bool park, const osf_inputs *inputs, osf_error **err);
 
-/** The parked jobs of up to `limit` instances whose ids are above `after`, by instance. */
+/**
+ * The parked jobs of up to `limit` instances whose ids are above `after`, by instance.
+ *
+ * @param limit as for osf_workflow_fetch_jobs()
+ */
 OSF_API osf_status osf_workflow_parked_jobs(osf_workflow *workflow, osf_id after, size_t limit, osf_jobs **jobs,
                                             osf_error **err);
 

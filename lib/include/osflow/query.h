@@ -2,7 +2,7 @@
  * Finding instances, and what waits for a caller. Every store gives the same answers. docs/queries.md lists the fields.
  *
  * Answers come in pages. `after` is NULL for the first, and then the `next` of the page before. `limit` is at most
- * OSF_PAGE_MAX, or 0 for OSF_PAGE_USUAL.
+ * OSF_PAGE_MAX, or 0 for OSF_PAGE_DEFAULT.
  */
 #ifndef OSFLOW_QUERY_H
 #define OSFLOW_QUERY_H
