@@ -8,6 +8,11 @@ benchmarks += tests/bench/services
 benchmarks += tests/bench/growth
 benchmarks += tests/bench/bulk
 benchmarks += tests/bench/approvals
+benchmarks += tests/bench/import
+benchmarks += tests/bench/workers
+if HAVE_CURL
+benchmarks += tests/bench/webhooks
+endif
 if HAVE_SERVER
 benchmarks += tests/bench/http
 benchmarks += tests/bench/pages
@@ -32,6 +37,9 @@ tests_bench_http_LDADD = $(bench_libraries)
 tests_bench_pages_LDADD = $(bench_libraries)
 tests_bench_approvals_LDADD = $(bench_libraries)
 tests_bench_tasks_LDADD = $(bench_libraries)
+tests_bench_import_LDADD = $(bench_libraries)
+tests_bench_workers_LDADD = $(bench_libraries)
+tests_bench_webhooks_LDADD = $(bench_libraries)
 
 bench: all $(benchmarks)
 	tests/bench/leave --peer '$(PEER)'
