@@ -26,5 +26,6 @@ libcore_la_SOURCES += \
 	persistence/sql/sql.c \
 	persistence/sql/sql.h \
 	persistence/sql/store.c \
-	persistence/sql/store.h
+	persistence/sql/store.h \
+	persistence/sql/tally.c
 libcore_la_SOURCES += persistence/sql/feed.c

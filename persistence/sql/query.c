@@ -250,28 +250,3 @@ osf_status osf_sql_search(osf_store *base, const osf_search *search, osf_arena *
     }
     return OSF_OK;
 }
-
-osf_status osf_sql_tally(osf_store *base, osf_time now, osf_arena *arena, osf_array *tallies, osf_error **err)
-{
-    static const char sql[] =
-        "SELECT i.workflow,i.version,r.activity,COUNT(*),SUM(?-COALESCE(r.started,0)),MIN(r.started) "
-        "FROM osf_step r JOIN osf_instance i ON i.id=r.instance "
-        "WHERE i.state='activated' GROUP BY i.workflow,i.version,r.activity";
-    osf_sql_rows rows = {.arena = arena};
-
-    OSF_TRY(osf_sql_read((osf_sql_store *)base, sql, OSF_SQL_PARAMETERS(osf_int(now)), &rows, err));
-    for (size_t i = 0; i < rows.items.count; i++) {
-        osf_sql_cursor row = osf_sql_row(&rows, i);
-        osf_tally *tally = OSF_NEW(arena, osf_tally);
-        if (!tally)
-            return OSF_ENOMEM;
-        tally->workflow = osf_sql_text(&row);
-        tally->version = osf_sql_int(&row);
-        tally->activity = osf_sql_text(&row);
-        tally->count = osf_sql_int(&row);
-        tally->waited = osf_sql_int(&row);
-        tally->oldest = osf_sql_time(&row);
-        OSF_TRY(row.damaged ? osf_sql_damaged("osf_step", 0, err) : osf_array_add(tallies, arena, tally));
-    }
-    return OSF_OK;
-}

@@ -342,6 +342,32 @@ static void steps_are_tallied_by_place(void **state)
     }
 }
 
+static void a_tally_counts_each_of_thousands_of_steps_once(void **state)
+{
+    enum { INSTANCES = 3, STEPS = 1100, PLACES = 5 };
+    osf_array tallies = {0};
+
+    for (osf_id id = 1; id <= INSTANCES; id++) {
+        osf_change *change = step_change(arena, id, 1, "bo");
+        osf_array *tokens = &((osf_instance *)change->instance)->tokens;
+        tokens->count = 0;
+        for (int i = 0; i < STEPS; i++) {
+            osf_token *step = OSF_NEW(arena, osf_token);
+            *step = (osf_token){.id = i + 1, .activity = osf_arena_format(arena, "%d", i * 3 % PLACES), .started = id};
+            assert_int_equal(osf_array_add(tokens, arena, step), OSF_OK);
+        }
+        seal(arena, change);
+        assert_ok(commit_change(store, change, &err));
+    }
+    assert_ok(store->type->tally(store, 10, arena, &tallies, &err));
+    assert_int_equal(tallies.count, PLACES);
+    for (size_t i = 0; i < tallies.count; i++) {
+        const osf_tally *tally = tallies.items[i];
+        assert_int_equal(tally->count, INSTANCES * STEPS / PLACES);
+        assert_int_equal(tally->waited, (9 + 8 + 7) * STEPS / PLACES);
+    }
+}
+
 int main(void)
 {
 #define ON_FRESH_STORE(test) cmocka_unit_test_setup_teardown(test, open_fresh, close_fresh)
@@ -358,6 +384,7 @@ int main(void)
         ON_FRESH_STORE(history_comes_newest_first_in_ranges),
         ON_FRESH_STORE(a_source_gets_a_new_version_when_it_differs_from_the_newest),
         ON_FRESH_STORE(steps_are_tallied_by_place),
+        ON_FRESH_STORE(a_tally_counts_each_of_thousands_of_steps_once),
         ON_FRESH_STORE(one_racer_wins_and_a_conflict_fails_no_other),
     };
     int failed = 0;
