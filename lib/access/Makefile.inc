@@ -10,6 +10,8 @@ libcore_la_SOURCES += \
 	lib/access/bars.h \
 	lib/access/form_check.c \
 	lib/access/form_check.h \
+	lib/access/participants.c \
+	lib/access/participants.h \
 	lib/access/substitutes.c \
 	lib/access/substitutes.h \
 	lib/access/task_access.c \

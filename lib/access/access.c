@@ -2,7 +2,7 @@
 
 #include "lib/access/assignees.h"
 #include "lib/access/form_check.h"
-#include "lib/access/task_access.h"
+#include "lib/access/participants.h"
 #include "lib/kernel/identity.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"

@@ -4,14 +4,11 @@
 #include "lib/access/assignees.h"
 #include "lib/access/substitutes.h"
 #include "lib/basics/text.h"
-#include "lib/kernel/history.h"
 #include "lib/kernel/process.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/tokens.h"
 
 #include <inttypes.h>
-
-enum { ROWS_AT_ONCE = 200 };
 
 osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref task, const osf_inputs *inputs)
 {
@@ -23,19 +20,14 @@ osf_command osf_task_command(const char *verb, osf_command_fn run, osf_task_ref 
                          .signal.at = task.id ? NULL : task.name};
 }
 
-static bool has_steps(const osf_context *context)
-{
-    return context->process->definition->language->steps_are_tasks;
-}
-
 /* The tasks of its signers stand for a step that has a ballot. */
 size_t osf_work_count(const osf_context *context)
 {
     const osf_instance *instance = &context->process->instance;
     size_t count = instance->tasks.count;
 
-    if (!has_steps(context) || count == 0)
-        return has_steps(context) ? instance->tokens.count : count;
+    if (!osf_steps_are_tasks(context) || count == 0)
+        return osf_steps_are_tasks(context) ? instance->tokens.count : count;
     OSF_EACH (const osf_token, step, instance->tokens)
         count += step->ballots.type == OSF_NULL;
     return count;
@@ -77,7 +69,7 @@ osf_status osf_work_at(osf_context *context, size_t index, osf_work *work)
 osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work)
 {
     const osf_instance *instance = &context->process->instance;
-    osf_token *step = has_steps(context) ? osf_array_find_id(&instance->tokens, id, NULL) : NULL;
+    osf_token *step = osf_steps_are_tasks(context) ? osf_array_find_id(&instance->tokens, id, NULL) : NULL;
 
     *work = (osf_work){osf_array_find_id(&instance->tasks, id, NULL), NULL};
     return step && step->ballots.type == OSF_NULL ? work_of_step(context, step, work) : OSF_OK;
@@ -95,16 +87,6 @@ const osf_activity *osf_work_activity(const osf_context *context, osf_work work)
     return work.task->activity ? osf_definition_activity(context->process->definition, work.task->activity) : NULL;
 }
 
-static bool is_caller(const osf_context *context, const char *name)
-{
-    return name && context->caller->name && osf_text_equal(name, context->caller->name);
-}
-
-bool osf_caller_is_initiator(const osf_context *context)
-{
-    return is_caller(context, osf_context_entry(context)->initiator);
-}
-
 bool osf_work_can_change(const osf_context *context)
 {
     const osf_instance *instance = &context->process->instance;
@@ -115,7 +97,7 @@ bool osf_work_can_change(const osf_context *context)
 
 bool osf_work_is_own(const osf_context *context, osf_work work)
 {
-    return !work.task->delegator && is_caller(context, work.task->assignee);
+    return !work.task->delegator && osf_is_caller(context, work.task->assignee);
 }
 
 bool osf_work_is_assigned(osf_context *context, osf_work work)
@@ -123,7 +105,7 @@ bool osf_work_is_assigned(osf_context *context, osf_work work)
     return !work.task->delegator && osf_acts_as(context, work.task, work.task->assignee);
 }
 
-static bool includes(const osf_array *actions, osf_actions wanted)
+bool osf_actions_include(const osf_array *actions, osf_actions wanted)
 {
     OSF_EACH (const osf_action, action, *actions)
         for (size_t i = 0; i < wanted.count; i++)
@@ -141,7 +123,7 @@ static bool can_act_at(osf_context *context, const osf_token *step)
         return false;
     for (size_t i = 0; i < definition->descriptor.step_count; i++)
         if (definition->descriptor.steps[i]->id == step->at->number)
-            return includes(&actions, definition->descriptor.steps[i]->actions);
+            return osf_actions_include(&actions, definition->descriptor.steps[i]->actions);
     return false;
 }
 
@@ -226,117 +208,4 @@ osf_status osf_work_choose(osf_context *context, const osf_command *command, osf
         }
     }
     return refused ? refuse(context, command, refused, refusal) : fail_to_find(context, command);
-}
-
-/* The caller's name is tried everywhere first, since groups may have to be fetched. */
-static osf_status has_open_work(osf_context *context, bool *found)
-{
-    const osf_instance *instance = &context->process->instance;
-
-    OSF_EACH (const osf_task_record, task, instance->tasks)
-        *found |= is_caller(context, task->assignee) || is_caller(context, task->delegator);
-    OSF_EACH (const osf_token, token, instance->tokens)
-        *found |= is_caller(context, token->owner) || is_caller(context, token->delegator);
-    OSF_EACH (const osf_task_record, task, instance->tasks)
-        *found = *found || osf_task_is_offered(context, task);
-    OSF_EACH (const osf_token, token, instance->tokens)
-        *found = *found || osf_context_in_group(context, token->owner);
-    return context->status;
-}
-
-/* False if the definition's conditions fail, which then tells an outsider nothing. */
-static bool list_actions(osf_context *context, osf_array *actions)
-{
-    osf_status status = osf_context_note(context, context->process->definition->language->actions(context, actions));
-
-    osf_forget_refusal(context);
-    return status == OSF_OK;
-}
-
-static bool list_strangers_actions(osf_context *context, osf_array *actions)
-{
-    osf_disguise worn = osf_disguise_put_on(context);
-    bool is_listed = list_actions(context, actions);
-
-    osf_disguise_take_off(context, worn);
-    return is_listed;
-}
-
-/* An action that the conditions leave to anybody would open the instance to everybody, so it lets no person in. */
-static osf_status is_wanted_by_conditions(osf_context *context, bool *found)
-{
-    osf_array own = {0};
-    osf_array anybodys = {0};
-
-    if (*found || !has_steps(context) || osf_state_is_final(osf_context_entry(context)->state) ||
-        !list_actions(context, &own) ||
-        (own.count > 0 && context->caller->is_person && !list_strangers_actions(context, &anybodys)))
-        return context->status;
-    OSF_EACH (const osf_action, action, own)
-        *found |= !action->automatic && !includes(&anybodys, (osf_actions){1, (const osf_action *const[]){action}});
-    return OSF_OK;
-}
-
-static osf_status is_in_history(osf_context *context, bool *found)
-{
-    for (int64_t before = context->process->instance.history_count + 1; !*found && before > 1; before -= ROWS_AT_ONCE) {
-        osf_array rows = {0};
-        OSF_TRY(osf_history_read(context, (osf_history_range){.before = before, .limit = ROWS_AT_ONCE}, &rows));
-        OSF_EACH (const osf_history_row, row, rows)
-            *found |= is_caller(context, row->caller) || is_caller(context, row->owner);
-    }
-    return OSF_OK;
-}
-
-static osf_status is_substitute(osf_context *context, bool *found)
-{
-    for (size_t i = 0; !*found && i < osf_work_count(context); i++) {
-        osf_work work;
-        OSF_TRY(osf_work_at(context, i, &work));
-        *found = osf_task_may_complete(context, work.task) || osf_may_resolve(context, work) == OSF_OK ||
-                 osf_may_take_back(context, work) == OSF_OK;
-    }
-    return context->status;
-}
-
-osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user)
-{
-    OSF_EACH (osf_copy_record, copy, instance->copies)
-        if (user && osf_text_equal(copy->recipient, user))
-            return copy;
-    return NULL;
-}
-
-osf_status osf_takes_part(osf_context *context, bool *found)
-{
-    *found = !context->caller->name || osf_caller_is_initiator(context) ||
-             osf_copy_of(&context->process->instance, context->caller->name);
-    OSF_TRY(has_open_work(context, found));
-    OSF_TRY(is_wanted_by_conditions(context, found));
-    OSF_TRY(is_in_history(context, found));
-    return is_substitute(context, found);
-}
-
-osf_status osf_require_participant(osf_context *context)
-{
-    const osf_entry *entry = osf_context_entry(context);
-    bool found = context->caller->is_person; /* who has been admitted */
-
-    if (!found)
-        OSF_TRY(osf_takes_part(context, &found));
-    if (found)
-        return OSF_OK;
-    return osf_context_fail(context, OSF_EFORBIDDEN, "%s takes no part in instance %" PRId64, context->caller->name,
-                            entry->id);
-}
-
-osf_status osf_choose_subject(osf_context *context, const osf_command *command, const osf_task_record **task)
-{
-    osf_work work = {0};
-
-    OSF_TRY(osf_require_participant(context));
-    if (command->item || command->signal.at)
-        OSF_TRY(osf_work_choose(context, command, NULL, &work));
-    *task = work.task;
-    return OSF_OK;
 }

@@ -2,7 +2,9 @@
 #ifndef OSF_ACCESS_TASK_ACCESS_H
 #define OSF_ACCESS_TASK_ACCESS_H
 
+#include "lib/basics/text.h"
 #include "lib/commands/command.h"
+#include "lib/kernel/process.h"
 
 #include <osflow/task.h>
 
@@ -24,7 +26,15 @@ bool osf_command_means(const osf_command *command, const osf_task_record *task);
 /* The work that `command` means and `rule`, which may be NULL, allows. Its verb words the refusal. */
 osf_status osf_work_choose(osf_context *context, const osf_command *command, osf_work_rule rule, osf_work *work);
 
-bool osf_caller_is_initiator(const osf_context *context);
+static inline bool osf_is_caller(const osf_context *context, const char *name)
+{
+    return name && context->caller->name && osf_text_equal(name, context->caller->name);
+}
+
+static inline bool osf_steps_are_tasks(const osf_context *context)
+{
+    return context->process->definition->language->steps_are_tasks;
+}
 
 /* work->task is NULL if there is none with that id. */
 osf_status osf_work_find(osf_context *context, int64_t id, osf_work *work);
@@ -50,16 +60,7 @@ bool osf_work_can_change(const osf_context *context);
 osf_status osf_may_resolve(osf_context *context, osf_work work);
 osf_status osf_may_take_back(osf_context *context, osf_work work);
 
-/* The copy of `user`, who may be NULL; or NULL. */
-osf_copy_record *osf_copy_of(const osf_instance *instance, const char *user);
-
-/* Whether the caller started the instance, is waited for in it, or is in its history. The cheapest tests come first. */
-osf_status osf_takes_part(osf_context *context, bool *found);
-
-/* Fail with OSF_EFORBIDDEN unless the caller takes part in the instance. */
-osf_status osf_require_participant(osf_context *context);
-
-/* For a participant's comment or attachment: the task that `command` names, or NULL if it names none. */
-osf_status osf_choose_subject(osf_context *context, const osf_command *command, const osf_task_record **task);
+/* Whether `actions` has one of `wanted` that is not automatic. */
+bool osf_actions_include(const osf_array *actions, osf_actions wanted);
 
 #endif

@@ -1,4 +1,5 @@
 #include "lib/approvals/offers.h"
+#include "lib/access/participants.h"
 #include "lib/signing/countersign.h"
 #include "lib/signing/signers.h"
 

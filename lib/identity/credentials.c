@@ -1,7 +1,7 @@
 /* A server's credentials, as rows of the store's directory. */
 #include "lib/basics/error.h"
 #include "lib/basics/value.h"
-#include "lib/kernel/configuration.h"
+#include "lib/identity/directory_call.h"
 #include "lib/records/directory.h"
 
 #include <osflow/credential.h>
@@ -11,12 +11,8 @@ enum { ROWS_AT_ONCE = 500 };
 /* What one of the public functions was given. NULL in `wanted` fits any. */
 typedef struct request {
     osf_credential wanted;
-    void *result;
-
-    osf_store *store;
-    osf_arena *arena; /* the result's, if there is one */
-    osf_time now;
     const char *name; /* "KIND:KEY", or only its start */
+    osf_directory_call call;
 } request;
 
 typedef osf_status (*step)(const request *asked, osf_error **err);
@@ -28,49 +24,26 @@ static osf_status prepare(request *asked, osf_error **err)
     OSF_TRY(osf_name_check("the kind of a credential", wanted->kind, err));
     if (!wanted->kind || strchr(wanted->kind, ':'))
         return osf_fail(err, OSF_EARGUMENT, "the kind of a credential must not have a colon");
-    if (!(asked->name = osf_arena_format(asked->arena, "%s:%s", wanted->kind, wanted->key ? wanted->key : "")))
+    if (!(asked->name = osf_arena_format(asked->call.arena, "%s:%s", wanted->kind, wanted->key ? wanted->key : "")))
         return OSF_ENOMEM;
     OSF_TRY(osf_name_check("the key of a credential", asked->name, err));
     return wanted->user ? osf_name_check("the user of a credential", wanted->user, err) : OSF_OK;
 }
 
-static osf_status run(osf_configuration *configuration, step work, request asked, osf_error **err)
+static osf_status run(osf_configuration *configuration, step work, request *asked, osf_error **err)
 {
-    osf_arena scratch = {0};
+    osf_status status = osf_directory_call_begin(&asked->call, configuration, err);
 
-    osf_error_begin(err);
-    if (!configuration)
-        return osf_fail(err, OSF_EARGUMENT, "the configuration is NULL");
-    asked.store = configuration->engine.store;
-    asked.now = configuration->engine.clock(configuration->engine.clock_data);
-    asked.arena = asked.result ? osf_result_arena(asked.result) : &scratch;
-
-    osf_status status = prepare(&asked, err);
     if (status == OSF_OK)
-        status = work(&asked, err);
-    osf_arena_release(&scratch);
-    return osf_error_end(err, status);
-}
-
-static void *run_into_result(osf_configuration *configuration, step work, osf_credential wanted, size_t size,
-                             osf_status *status, osf_error **err)
-{
-    void *result = osf_result_new(size);
-
-    osf_error_begin(err);
-    *status =
-        result ? run(configuration, work, (request){wanted, .result = result}, err) : osf_error_end(err, OSF_ENOMEM);
-    if (*status == OSF_OK)
-        return result;
-    osf_free(result);
-    return NULL;
+        status = prepare(asked, err);
+    return osf_directory_call_end(&asked->call, status == OSF_OK ? work(asked, err) : status, err);
 }
 
 static osf_status put(const request *asked, osf_error **err)
 {
     const osf_credential *wanted = &asked->wanted;
     const char *value = wanted->value ? wanted->value : "";
-    osf_map data = {.arena = asked->arena};
+    osf_map data = {.arena = asked->call.arena};
 
     OSF_TRY(osf_name_check("the key of a credential", wanted->key, err));
     OSF_TRY(osf_name_check("the user of a credential", wanted->user, err));
@@ -79,13 +52,14 @@ static osf_status put(const request *asked, osf_error **err)
                         OSF_CREDENTIAL_MAX);
     OSF_TRY(osf_map_put(&data, "value", osf_text(value)));
     OSF_TRY(osf_map_put(&data, "expires", osf_int(wanted->expires)));
-    return osf_directory_put(asked->store, (osf_directory_row){OSF_KIND_CREDENTIAL, asked->name, wanted->user, NULL},
-                             &data, asked->arena, err);
+    return osf_directory_put(asked->call.store,
+                             (osf_directory_row){OSF_KIND_CREDENTIAL, asked->name, wanted->user, NULL}, &data,
+                             asked->call.arena, err);
 }
 
 osf_status osf_credential_put(osf_configuration *configuration, const osf_credential *credential, osf_error **err)
 {
-    return run(configuration, put, (request){.wanted = credential ? *credential : (osf_credential){0}}, err);
+    return run(configuration, put, &(request){.wanted = credential ? *credential : (osf_credential){0}}, err);
 }
 
 static osf_status read_row(const osf_directory_row *row, osf_arena *arena, osf_credential *credential, osf_error **err)
@@ -104,7 +78,7 @@ static osf_status read_row(const osf_directory_row *row, osf_arena *arena, osf_c
 
 static bool has_expired(const request *asked, const osf_credential *credential)
 {
-    return credential->expires != 0 && credential->expires <= asked->now;
+    return credential->expires != 0 && credential->expires <= asked->call.now;
 }
 
 /* The rows that fit, expired or not. Those of a kind lie together. */
@@ -119,11 +93,11 @@ static osf_status find_rows(const request *asked, osf_array *found, osf_error **
 
     do {
         rows = (osf_array){0};
-        OSF_TRY(osf_directory_list(asked->store, range, asked->arena, &rows, err));
+        OSF_TRY(osf_directory_list(asked->call.store, range, asked->call.arena, &rows, err));
         OSF_EACH (const osf_directory_row, row, rows) {
             if (strncmp(row->name, asked->name, strlen(asked->name)) != 0)
                 return OSF_OK;
-            OSF_TRY(osf_array_add(found, asked->arena, row));
+            OSF_TRY(osf_array_add(found, asked->call.arena, row));
             range.after_name = row->name;
             range.after_item = row->item;
         }
@@ -137,10 +111,10 @@ static osf_status find_current(const request *asked, osf_array *found, osf_error
 
     OSF_TRY(find_rows(asked, &rows, err));
     OSF_EACH (const osf_directory_row, row, rows) {
-        osf_credential *credential = OSF_NEW(asked->arena, osf_credential);
-        OSF_TRY(credential ? read_row(row, asked->arena, credential, err) : OSF_ENOMEM);
+        osf_credential *credential = OSF_NEW(asked->call.arena, osf_credential);
+        OSF_TRY(credential ? read_row(row, asked->call.arena, credential, err) : OSF_ENOMEM);
         if (!has_expired(asked, credential))
-            OSF_TRY(osf_array_add(found, asked->arena, credential));
+            OSF_TRY(osf_array_add(found, asked->call.arena, credential));
     }
     return OSF_OK;
 }
@@ -153,17 +127,17 @@ static osf_status get(const request *asked, osf_error **err)
     OSF_TRY(find_current(asked, &found, err));
     if (found.count == 0)
         return osf_fail(err, OSF_ENOTFOUND, "there is no such %s", asked->wanted.kind);
-    *(osf_credential *)asked->result = *(const osf_credential *)found.items[0];
+    *(osf_credential *)asked->call.result = *(const osf_credential *)found.items[0];
     return OSF_OK;
 }
 
 osf_status osf_credential_get(osf_configuration *configuration, const char *kind, const char *key,
                               osf_credential **credential, osf_error **err)
 {
-    osf_status status;
+    request asked = {{kind, .key = key}, .call.result_size = sizeof **credential};
+    osf_status status = run(configuration, get, &asked, err);
 
-    *credential =
-        run_into_result(configuration, get, (osf_credential){kind, .key = key}, sizeof **credential, &status, err);
+    *credential = asked.call.result;
     return status;
 }
 
@@ -172,17 +146,17 @@ static osf_status list(const request *asked, osf_error **err)
     osf_array found = {0};
 
     OSF_TRY(find_current(asked, &found, err));
-    *(osf_credentials *)asked->result = (osf_credentials){found.count, (const osf_credential *const *)found.items};
+    *(osf_credentials *)asked->call.result = (osf_credentials){found.count, (const osf_credential *const *)found.items};
     return OSF_OK;
 }
 
 osf_status osf_credential_list(osf_configuration *configuration, const char *kind, const char *user,
                                osf_credentials **credentials, osf_error **err)
 {
-    osf_status status;
+    request asked = {{kind, .user = user}, .call.result_size = sizeof **credentials};
+    osf_status status = run(configuration, list, &asked, err);
 
-    *credentials =
-        run_into_result(configuration, list, (osf_credential){kind, .user = user}, sizeof **credentials, &status, err);
+    *credentials = asked.call.result;
     return status;
 }
 
@@ -206,32 +180,32 @@ static osf_status remove_fitting(const request *asked, osf_error **err)
     if (asked->wanted.key)
         OSF_TRY(osf_name_check("the key of a credential", asked->wanted.key, err));
     OSF_TRY(find_rows(asked, &rows, err));
-    return drop_rows(asked->store, rows, asked->arena, err);
+    return drop_rows(asked->call.store, rows, asked->call.arena, err);
 }
 
 osf_status osf_credential_remove(osf_configuration *configuration, const char *kind, const char *key, const char *user,
                                  osf_error **err)
 {
-    return run(configuration, remove_fitting, (request){.wanted = {kind, key, .user = user}}, err);
+    return run(configuration, remove_fitting, &(request){.wanted = {kind, key, .user = user}}, err);
 }
 
 static osf_status sweep(const request *asked, osf_error **err)
 {
-    request everything = {.store = asked->store, .arena = asked->arena, .name = ""};
+    request everything = {.name = "", .call = asked->call};
     osf_array rows = {0};
     osf_array expired = {0};
 
     OSF_TRY(find_rows(&everything, &rows, err));
     OSF_EACH (const osf_directory_row, row, rows) {
         osf_credential credential;
-        OSF_TRY(read_row(row, asked->arena, &credential, err));
+        OSF_TRY(read_row(row, asked->call.arena, &credential, err));
         if (has_expired(asked, &credential))
-            OSF_TRY(osf_array_add(&expired, asked->arena, row));
+            OSF_TRY(osf_array_add(&expired, asked->call.arena, row));
     }
-    return drop_rows(asked->store, expired, asked->arena, err);
+    return drop_rows(asked->call.store, expired, asked->call.arena, err);
 }
 
 osf_status osf_credential_sweep(osf_configuration *configuration, osf_error **err)
 {
-    return run(configuration, sweep, (request){.wanted.kind = "any"}, err);
+    return run(configuration, sweep, &(request){.wanted.kind = "any"}, err);
 }

@@ -2,6 +2,7 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 #include "lib/basics/value.h"
+#include "lib/identity/directory_call.h"
 #include "lib/kernel/configuration.h"
 #include "lib/records/directory.h"
 
@@ -11,10 +12,7 @@ typedef struct request {
     const char *group;
     const char *after;
     size_t limit;
-    void *result;
-
-    osf_store *store;
-    osf_arena *arena; /* the result's, if there is one */
+    osf_directory_call call;
 } request;
 
 typedef osf_status (*step)(const request *asked, osf_error **err);
@@ -24,19 +22,11 @@ void osf_configuration_set_identity(osf_configuration *configuration, const osf_
     configuration->engine.identity = provider ? *provider : (osf_identity_provider){0};
 }
 
-static osf_status run(osf_configuration *configuration, step work, request asked, osf_error **err)
+static osf_status run(osf_configuration *configuration, step work, request *asked, osf_error **err)
 {
-    osf_arena scratch = {0};
+    osf_status status = osf_directory_call_begin(&asked->call, configuration, err);
 
-    osf_error_begin(err);
-    if (!configuration)
-        return osf_fail(err, OSF_EARGUMENT, "the configuration is NULL");
-    asked.store = configuration->engine.store;
-    asked.arena = asked.result ? osf_result_arena(asked.result) : &scratch;
-
-    osf_status status = work(&asked, err);
-    osf_arena_release(&scratch);
-    return osf_error_end(err, status);
+    return osf_directory_call_end(&asked->call, status == OSF_OK ? work(asked, err) : status, err);
 }
 
 static osf_status check_name(const char *noun, const char *name, osf_error **err)
@@ -51,7 +41,8 @@ static osf_status find(const request *asked, const char *kind, const char *name,
                        osf_error **err)
 {
     OSF_TRY(check_name(kind, name, err));
-    return osf_directory_find(asked->store, (osf_directory_row){.kind = kind, .name = name}, asked->arena, row, err);
+    return osf_directory_find(asked->call.store, (osf_directory_row){.kind = kind, .name = name}, asked->call.arena,
+                              row, err);
 }
 
 static osf_status require(const request *asked, const char *kind, const char *name, osf_error **err)
@@ -93,30 +84,30 @@ static osf_status add_user(const request *asked, osf_error **err)
     osf_map *data;
 
     OSF_TRY(find(asked, OSF_KIND_USER, user->name, &row, err));
-    OSF_TRY(osf_directory_data(row, asked->arena, &data, err));
+    OSF_TRY(osf_directory_data(row, asked->call.arena, &data, err));
     OSF_TRY(set_detail(data, "email", user->email, err));
     OSF_TRY(set_detail(data, "display-name", user->display_name, err));
     if (user->email && *user->email && !is_address(user->email))
         return osf_fail(err, OSF_EARGUMENT, "the user's email must be one address, such as bo@example.org");
-    return osf_directory_put(asked->store, (osf_directory_row){OSF_KIND_USER, user->name, "", NULL}, data, asked->arena,
-                             err);
+    return osf_directory_put(asked->call.store, (osf_directory_row){OSF_KIND_USER, user->name, "", NULL}, data,
+                             asked->call.arena, err);
 }
 
 osf_status osf_identity_add_user(osf_configuration *configuration, const osf_user *user, osf_error **err)
 {
-    return run(configuration, add_user, (request){.user = user ? *user : (osf_user){0}}, err);
+    return run(configuration, add_user, &(request){.user = user ? *user : (osf_user){0}}, err);
 }
 
 static osf_status add_group(const request *asked, osf_error **err)
 {
     OSF_TRY(check_name(OSF_KIND_GROUP, asked->group, err));
-    return osf_directory_put(asked->store, (osf_directory_row){OSF_KIND_GROUP, asked->group, "", NULL}, NULL, NULL,
+    return osf_directory_put(asked->call.store, (osf_directory_row){OSF_KIND_GROUP, asked->group, "", NULL}, NULL, NULL,
                              err);
 }
 
 osf_status osf_identity_add_group(osf_configuration *configuration, const char *group, osf_error **err)
 {
-    return run(configuration, add_group, (request){.group = group}, err);
+    return run(configuration, add_group, &(request){.group = group}, err);
 }
 
 static osf_directory_row membership(const request *asked)
@@ -128,13 +119,13 @@ static osf_status add_member(const request *asked, osf_error **err)
 {
     OSF_TRY(require(asked, OSF_KIND_GROUP, asked->group, err));
     OSF_TRY(require(asked, OSF_KIND_USER, asked->user.name, err));
-    return osf_directory_put(asked->store, membership(asked), NULL, NULL, err);
+    return osf_directory_put(asked->call.store, membership(asked), NULL, NULL, err);
 }
 
 osf_status osf_identity_add_member(osf_configuration *configuration, const char *group, const char *user,
                                    osf_error **err)
 {
-    return run(configuration, add_member, (request){.user.name = user, .group = group}, err);
+    return run(configuration, add_member, &(request){.user.name = user, .group = group}, err);
 }
 
 static osf_status remove_with_memberships(const request *asked, const char *kind, const char *name, osf_error **err)
@@ -147,7 +138,7 @@ static osf_status remove_with_memberships(const request *asked, const char *kind
     enum { OF_A_GROUP = 2 };
 
     OSF_TRY(require(asked, kind, name, err));
-    return osf_directory_drop(asked->store, patterns, asked->user.name ? OSF_COUNT(patterns) : OF_A_GROUP, err);
+    return osf_directory_drop(asked->call.store, patterns, asked->user.name ? OSF_COUNT(patterns) : OF_A_GROUP, err);
 }
 
 static osf_status remove_user(const request *asked, osf_error **err)
@@ -157,7 +148,7 @@ static osf_status remove_user(const request *asked, osf_error **err)
 
 osf_status osf_identity_remove_user(osf_configuration *configuration, const char *user, osf_error **err)
 {
-    return run(configuration, remove_user, (request){.user.name = user}, err);
+    return run(configuration, remove_user, &(request){.user.name = user}, err);
 }
 
 static osf_status remove_group(const request *asked, osf_error **err)
@@ -167,7 +158,7 @@ static osf_status remove_group(const request *asked, osf_error **err)
 
 osf_status osf_identity_remove_group(osf_configuration *configuration, const char *group, osf_error **err)
 {
-    return run(configuration, remove_group, (request){.group = group}, err);
+    return run(configuration, remove_group, &(request){.group = group}, err);
 }
 
 static osf_status remove_member(const request *asked, osf_error **err)
@@ -176,21 +167,21 @@ static osf_status remove_member(const request *asked, osf_error **err)
 
     OSF_TRY(check_name(OSF_KIND_GROUP, asked->group, err));
     OSF_TRY(check_name(OSF_KIND_USER, asked->user.name, err));
-    OSF_TRY(osf_directory_find(asked->store, membership(asked), asked->arena, &row, err));
+    OSF_TRY(osf_directory_find(asked->call.store, membership(asked), asked->call.arena, &row, err));
     if (!row)
         return osf_fail(err, OSF_ENOTFOUND, "\"%s\" is not in the group \"%s\"", asked->user.name, asked->group);
-    return osf_directory_drop(asked->store, row, 1, err);
+    return osf_directory_drop(asked->call.store, row, 1, err);
 }
 
 osf_status osf_identity_remove_member(osf_configuration *configuration, const char *group, const char *user,
                                       osf_error **err)
 {
-    return run(configuration, remove_member, (request){.user.name = user, .group = group}, err);
+    return run(configuration, remove_member, &(request){.user.name = user, .group = group}, err);
 }
 
 static osf_status add_view(const request *asked, const osf_directory_row *row, osf_array *views, osf_error **err)
 {
-    osf_user *user = OSF_NEW(asked->arena, osf_user);
+    osf_user *user = OSF_NEW(asked->call.arena, osf_user);
     osf_map *data;
 
     if (!user)
@@ -198,10 +189,10 @@ static osf_status add_view(const request *asked, const osf_directory_row *row, o
     user->name = row->name;
     if (asked->group)
         OSF_TRY(find(asked, OSF_KIND_USER, user->name, &row, err));
-    OSF_TRY(osf_directory_data(row, asked->arena, &data, err));
+    OSF_TRY(osf_directory_data(row, asked->call.arena, &data, err));
     user->email = osf_value_text(osf_map_get(data, "email"));
     user->display_name = osf_value_text(osf_map_get(data, "display-name"));
-    return osf_array_add(views, asked->arena, user);
+    return osf_array_add(views, asked->call.arena, user);
 }
 
 static osf_status get_user(const request *asked, osf_error **err)
@@ -213,7 +204,7 @@ static osf_status get_user(const request *asked, osf_error **err)
     if (!row)
         return osf_fail(err, OSF_ENOTFOUND, "there is no user \"%s\"", asked->user.name);
     OSF_TRY(add_view(asked, row, &views, err));
-    *(osf_user *)asked->result = *(const osf_user *)views.items[0];
+    *(osf_user *)asked->call.result = *(const osf_user *)views.items[0];
     return OSF_OK;
 }
 
@@ -229,10 +220,10 @@ static osf_status list_users(const request *asked, osf_error **err)
 
     if (group)
         OSF_TRY(require(asked, OSF_KIND_GROUP, group, err));
-    OSF_TRY(osf_directory_list(asked->store, range, asked->arena, &rows, err));
+    OSF_TRY(osf_directory_list(asked->call.store, range, asked->call.arena, &rows, err));
     OSF_EACH (const osf_directory_row, row, rows)
         OSF_TRY(add_view(asked, row, &views, err));
-    *(osf_users *)asked->result = (osf_users){views.count, (const osf_user *const *)views.items};
+    *(osf_users *)asked->call.result = (osf_users){views.count, (const osf_user *const *)views.items};
     return OSF_OK;
 }
 
@@ -246,53 +237,42 @@ static osf_status list_groups(const request *asked, osf_error **err)
         OSF_TRY(require(asked, OSF_KIND_USER, user, err));
         range = (osf_directory_range){membership(asked), asked->after ? user : NULL, asked->after, asked->limit};
     }
-    OSF_TRY(osf_directory_list(asked->store, range, asked->arena, &rows, err));
+    OSF_TRY(osf_directory_list(asked->call.store, range, asked->call.arena, &rows, err));
 
-    const char **names = OSF_NEW_ARRAY(asked->arena, const char *, rows.count);
+    const char **names = OSF_NEW_ARRAY(asked->call.arena, const char *, rows.count);
     if (!names)
         return OSF_ENOMEM;
-    *(osf_names *)asked->result = (osf_names){rows.count, names};
+    *(osf_names *)asked->call.result = (osf_names){rows.count, names};
     OSF_EACH (const osf_directory_row, row, rows)
         *names++ = user ? row->item : row->name;
     return OSF_OK;
 }
 
-static void *list(osf_configuration *configuration, step work, request asked, size_t size, osf_status *status,
-                  osf_error **err)
-{
-    osf_error_begin(err);
-    asked.result = osf_result_new(size);
-    *status = asked.result ? run(configuration, work, asked, err) : osf_error_end(err, OSF_ENOMEM);
-    if (*status == OSF_OK)
-        return asked.result;
-    osf_free(asked.result);
-    return NULL;
-}
-
 osf_status osf_identity_user(osf_configuration *configuration, const char *name, osf_user **user, osf_error **err)
 {
-    osf_status status;
+    request asked = {.user.name = name, .call.result_size = sizeof **user};
+    osf_status status = run(configuration, get_user, &asked, err);
 
-    *user = list(configuration, get_user, (request){.user.name = name}, sizeof **user, &status, err);
+    *user = asked.call.result;
     return status;
 }
 
 osf_status osf_identity_users(osf_configuration *configuration, const char *group, const char *after, size_t limit,
                               osf_users **users, osf_error **err)
 {
-    request asked = {.group = group, .after = after, .limit = limit};
-    osf_status status;
+    request asked = {.group = group, .after = after, .limit = limit, .call.result_size = sizeof **users};
+    osf_status status = run(configuration, list_users, &asked, err);
 
-    *users = list(configuration, list_users, asked, sizeof **users, &status, err);
+    *users = asked.call.result;
     return status;
 }
 
 osf_status osf_identity_groups(osf_configuration *configuration, const char *user, const char *after, size_t limit,
                                osf_names **groups, osf_error **err)
 {
-    request asked = {.user.name = user, .after = after, .limit = limit};
-    osf_status status;
+    request asked = {.user.name = user, .after = after, .limit = limit, .call.result_size = sizeof **groups};
+    osf_status status = run(configuration, list_groups, &asked, err);
 
-    *groups = list(configuration, list_groups, asked, sizeof **groups, &status, err);
+    *groups = asked.call.result;
     return status;
 }

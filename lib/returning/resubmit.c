@@ -3,6 +3,7 @@
  * starts it again as it was first started, so that its validators, its functions and its route all apply.
  */
 #include "lib/access/form_check.h"
+#include "lib/access/participants.h"
 #include "lib/kernel/agenda.h"
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"

@@ -1,4 +1,5 @@
 /* Taking back the last action, and the applicant's ending of a request. */
+#include "lib/access/participants.h"
 #include "lib/jobs/webhook.h"
 #include "lib/kernel/load.h"
 #include "lib/kernel/process.h"

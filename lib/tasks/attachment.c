@@ -1,5 +1,6 @@
 #include "lib/tasks/attachment.h"
 
+#include "lib/access/participants.h"
 #include "lib/access/task_access.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"

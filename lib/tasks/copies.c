@@ -1,6 +1,7 @@
 #include "lib/tasks/copies.h"
 
 #include "lib/access/access.h"
+#include "lib/access/participants.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"
 #include "lib/queries/query.h"

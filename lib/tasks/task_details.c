@@ -1,4 +1,5 @@
 /* Reading a task, and commenting on it. */
+#include "lib/access/participants.h"
 #include "lib/access/task_access.h"
 #include "lib/basics/text.h"
 #include "lib/kernel/history.h"

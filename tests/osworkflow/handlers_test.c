@@ -182,6 +182,25 @@ static void what_a_condition_puts_among_the_transient_variables_is_dropped(void 
     assert_string_equal(steps_of(id), "1:Open:-");
 }
 
+static osf_status is_asked_for(osf_context *context, const osf_map *args, void *step_id, bool *passed)
+{
+    *passed = osf_context_step_id(context) == *(int *)step_id;
+    return OSF_OK;
+}
+
+static void a_condition_knows_the_step_that_it_is_asked_for(void **state)
+{
+    static int step_id;
+
+    assert_ok(osf_configuration_add_condition(engine.configuration, "asked", is_asked_for, &step_id, 0, &err));
+
+    osf_id id = start_restricted(CLASS(condition, "asked", ""));
+    step_id = 2;
+    assert_string_equal(actions_of("bo", id), "");
+    step_id = 1;
+    assert_string_equal(actions_of("bo", id), "2");
+}
+
 static osf_status complain(osf_context *context, const osf_map *args, void *data)
 {
     osf_context_reject(context, "days", "at most %d", 30);
@@ -239,6 +258,7 @@ int main(void)
         ENGINE_TEST(a_handler_gets_its_arguments_and_the_registers),
         ENGINE_TEST(an_unregistered_handler_fails_until_it_is_registered),
         ENGINE_TEST(what_a_condition_puts_among_the_transient_variables_is_dropped),
+        ENGINE_TEST(a_condition_knows_the_step_that_it_is_asked_for),
         ENGINE_TEST(a_validator_complains_by_field),
         ENGINE_TEST(a_failure_says_where_the_handler_is_named),
     };

@@ -44,6 +44,7 @@ static osf_status take_note(osf_context *context, osf_execution *execution, cons
     osf_value note;
 
     OSF_TRY(osf_execution_evaluate(context, execution, "note", &note));
+    OSF_TRY(osf_context_set_variable(context, "noted at", osf_text(osf_execution_activity(execution))));
     return osf_context_set_variable(context, name, note);
 }
 
@@ -136,6 +137,7 @@ static void a_signal_runs_the_type_with_the_variables_of_its_execution(void **st
     osf_id id = start(NULL);
     assert_ok(osf_workflow_signal(as("bo"), id, NULL, NULL, "seen", with("{'given':1}"), &err));
     assert_string_equal(text_of(id, "seen"), "<n>\t&\"1\"\r\n");
+    assert_string_equal(text_of(id, "noted at"), "n");
     assert_string_equal(places_of(id), "/n@n");
 }
 
