@@ -52,6 +52,7 @@ enum { BPMN_FEW_TOKENS = 32 };
 typedef struct bpmn_memo {
     bool checks_gateways; /* once the branches are at rest */
     int64_t last_listed;  /* the youngest token among the `children` of the notes */
+    int64_t last_task;    /* likewise among their `tasks` */
     osf_array notes;      /* of bpmn_note, by token */
 } bpmn_memo;
 
@@ -59,6 +60,7 @@ typedef struct bpmn_note {
     int64_t token; /* 0 for the process */
     osf_array children;
     uint32_t ended;        /* so many of the first children have */
+    osf_array tasks;       /* its own, open or not */
     const osf_list *items; /* of its sequence, or NULL */
 } bpmn_note;
 
@@ -68,6 +70,9 @@ bpmn_note *bpmn_note_on(osf_context *context, int64_t token);
 
 /* Tokens, oldest first, among which bpmn_is_child() finds all of `parent`. They last until one is added or ends. */
 osf_status bpmn_candidates(osf_context *context, int64_t parent, osf_array *candidates);
+
+/* Open tasks, oldest first, among which are all of `tokens` and their descendants. */
+osf_status bpmn_task_candidates(osf_context *context, osf_array tokens, osf_array *candidates);
 
 /* flow.c. Each of these is the last thing that its caller does with the token. */
 
@@ -112,7 +117,7 @@ osf_status bpmn_end_token(osf_context *context, osf_token *token);
 osf_status bpmn_end_instance(osf_context *context, const char *outcome);
 
 /* Cancel the tasks of the token itself. */
-osf_status bpmn_cancel_tasks(osf_context *context, const osf_token *token);
+osf_status bpmn_cancel_tasks(osf_context *context, osf_token *token);
 
 /* End the tokens, which are oldest first, with all below them and their tasks. */
 osf_status bpmn_discard(osf_context *context, osf_array tokens);

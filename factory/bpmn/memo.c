@@ -36,11 +36,16 @@ static osf_status list_new_tokens(osf_context *context, bpmn_memo *memo)
     return OSF_OK;
 }
 
+/* Coming straight back from a return exchanges tokens and tasks in the middle of a command. */
+static bool keeps_lists(const osf_instance *instance)
+{
+    return instance->tokens.count > BPMN_FEW_TOKENS && !instance->detour;
+}
+
 osf_status bpmn_candidates(osf_context *context, int64_t parent, osf_array *candidates)
 {
     *candidates = context->process->instance.tokens;
-    /* Coming straight back from a return exchanges tokens in the middle of a command. */
-    if (candidates->count <= BPMN_FEW_TOKENS || context->process->instance.detour)
+    if (!keeps_lists(&context->process->instance))
         return OSF_OK;
 
     bpmn_note *note = bpmn_note_on(context, parent);
@@ -54,5 +59,51 @@ osf_status bpmn_candidates(osf_context *context, int64_t parent, osf_array *cand
     *candidates = note->ended < children->count
                       ? (osf_array){children->items + note->ended, children->count - note->ended, 0}
                       : (osf_array){0};
+    return OSF_OK;
+}
+
+static osf_status list_new_tasks(osf_context *context, bpmn_memo *memo)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+    size_t index;
+
+    osf_array_find_id(tasks, memo->last_task + 1, &index);
+    for (; index < tasks->count; index++) {
+        const osf_task_record *task = tasks->items[index];
+        bpmn_note *note = bpmn_note_on(context, task->token);
+        OSF_TRY(note ? osf_array_add(&note->tasks, context->arena, task) : OSF_ENOMEM);
+        memo->last_task = task->id;
+    }
+    return OSF_OK;
+}
+
+static osf_status gather_tasks(osf_context *context, const osf_token *token, osf_array *found)
+{
+    const bpmn_note *note = bpmn_note_on(context, token->id);
+    osf_array children;
+    size_t index;
+
+    OSF_TRY(note ? bpmn_candidates(context, token->id, &children) : OSF_ENOMEM);
+    OSF_EACH (const osf_task_record, task, note->tasks)
+        if (osf_array_find_id(&context->process->instance.tasks, task->id, NULL) &&
+            !osf_array_find_id(found, task->id, &index))
+            OSF_TRY(osf_array_insert(found, context->arena, index, task));
+    OSF_EACH (const osf_token, child, children)
+        if (bpmn_is_child(child, token->id))
+            OSF_TRY(gather_tasks(context, child, found));
+    return OSF_OK;
+}
+
+osf_status bpmn_task_candidates(osf_context *context, osf_array tokens, osf_array *candidates)
+{
+    *candidates = context->process->instance.tasks;
+    if (!keeps_lists(&context->process->instance) || tokens.count > BPMN_FEW_TOKENS || candidates->count == 0)
+        return OSF_OK;
+
+    bpmn_memo *memo = bpmn_memo_of(context);
+    OSF_TRY(memo ? list_new_tasks(context, memo) : OSF_ENOMEM);
+    *candidates = (osf_array){0};
+    OSF_EACH (const osf_token, token, tokens)
+        OSF_TRY(gather_tasks(context, token, candidates));
     return OSF_OK;
 }

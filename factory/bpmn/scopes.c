@@ -81,13 +81,14 @@ osf_status bpmn_end_token(osf_context *context, osf_token *token)
     return left == NOTHING ? bpmn_finish(context, holder) : bpmn_recheck_gateways(context);
 }
 
-osf_status bpmn_cancel_tasks(osf_context *context, const osf_token *token)
+osf_status bpmn_cancel_tasks(osf_context *context, osf_token *token)
 {
-    const osf_array *tasks = &context->process->instance.tasks;
+    osf_array tasks;
 
-    for (uint32_t i = tasks->count; i > 0; i--)
-        if (((osf_task_record *)tasks->items[i - 1])->token == token->id)
-            OSF_TRY(osf_task_cancel(context, tasks->items[i - 1]));
+    OSF_TRY(bpmn_task_candidates(context, BPMN_ONLY(token), &tasks));
+    for (uint32_t i = tasks.count; i > 0; i--)
+        if (((osf_task_record *)tasks.items[i - 1])->token == token->id)
+            OSF_TRY(osf_task_cancel(context, tasks.items[i - 1]));
     return OSF_OK;
 }
 

@@ -185,10 +185,12 @@ osf_status bpmn_task_assigned(osf_context *context, osf_task_record *task)
 osf_status bpmn_warn_tasks(osf_context *context, osf_array tokens)
 {
     osf_task_record *in_hand = context->task;
+    osf_array tasks;
 
     if (!bpmn_process_of(context)->has_task_listeners || tokens.count == 0)
         return OSF_OK;
-    OSF_EACH (osf_task_record, task, context->process->instance.tasks) {
+    OSF_TRY(bpmn_task_candidates(context, tokens, &tasks));
+    OSF_EACH (osf_task_record, task, tasks) {
         const osf_token *token = osf_token_find(context, task->token);
         while (token && !osf_array_find_id(&tokens, token->id, NULL))
             token = osf_token_parent(context, token);

@@ -7,11 +7,36 @@
 #include "lib/behaviours/objects.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/agenda.h"
+#include "lib/kernel/tokens.h"
+#include "lib/kernel/variables.h"
+
+static const osf_variable *find_in(const osf_array *scope, const char *name)
+{
+    size_t index;
+
+    return osf_array_search(scope, offsetof(osf_variable, name), name, &index);
+}
+
+/* As osf_context_variable() for one that is in scope, but without the copy. */
+static osf_status borrow(osf_context *context, const char *name, osf_value *value)
+{
+    const osf_variable *variable = context->task ? find_in(&context->task->variables, name) : NULL;
+
+    for (const osf_token *token = context->token; token && !variable; token = osf_token_parent(context, token))
+        variable = find_in(&token->variables, name);
+    if (!variable)
+        variable = find_in(&context->process->instance.variables, name);
+    *value = variable->value;
+    return variable->apart ? osf_context_note(context, osf_apart_read(context, variable->apart, value))
+                           : context->status;
+}
 
 osf_status osf_formula_resolve(osf_run *run, const osf_symbol *symbol, osf_value *value)
 {
     osf_context *context = run->host;
 
+    if (run->borrows && osf_context_has_variable(context, symbol->name))
+        return borrow(context, symbol->name, value);
     *value = osf_context_variable(context, symbol->name);
     if (value->type != OSF_NULL || context->status != OSF_OK || osf_context_has_variable(context, symbol->name))
         return context->status;
@@ -52,6 +77,7 @@ static osf_status compile_own(osf_reading *reading, osf_syntax syntax, const cha
     if (formula->script->fault)
         return note_fault(reading, formula, formula->script->fault);
     formula->constant = osf_script_constant(formula->script);
+    formula->only_selects = osf_script_only_selects(formula->script);
     if (!reading->checking)
         return OSF_OK;
     OSF_EACH (const osf_script_note, note, formula->script->notes)
@@ -146,19 +172,27 @@ static osf_status refuse_fault(osf_context *context, const osf_formula *formula)
     return osf_context_fail_at(context, OSF_EHANDLER, formula->line, "this cannot run: %s", formula->fault);
 }
 
+/* Whoever gets a list or a map may change it. */
+static osf_status make_own(osf_context *context, osf_value *value)
+{
+    return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
+}
+
 osf_status osf_formula_run(osf_context *context, const osf_formula *formula, osf_value *value)
 {
     *value = formula && formula->constant ? *formula->constant : osf_null();
     if (!formula || formula->constant)
-        return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value)
-                                                                 : OSF_OK;
+        return make_own(context, value);
     if (formula->fault)
         return refuse_fault(context, formula);
 
     osf_run run = osf_run_start(formula->scope, context, context->arena, context->now);
+    run.borrows = formula->only_selects;
+
     osf_status status = formula->engine ? formula->engine->run(&run, formula->compiled, value)
                                         : osf_script_run(&run, formula->script, value);
-    return report(context, formula, &run, status);
+    OSF_TRY(report(context, formula, &run, status));
+    return run.borrows ? make_own(context, value) : OSF_OK;
 }
 
 osf_status osf_formula_assign(osf_context *context, const osf_formula *formula, osf_value value)

@@ -13,6 +13,7 @@ typedef struct osf_formula {
     const osf_script *script;               /* in JUEL or BeanShell */
     const struct osf_script_engine *engine; /* or in another language */
     const void *compiled;
+    bool only_selects; /* so it need not copy the variables that it reads */
     const char *fault; /* why it cannot run; or NULL */
 } osf_formula;
 

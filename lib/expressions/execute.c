@@ -312,3 +312,27 @@ const osf_value *osf_script_constant(const osf_script *script)
 {
     return !script->fault && script->root->kind == NODE_CONSTANT ? &script->root->value : NULL;
 }
+
+static bool changes_nothing(const osf_node *node, bool *selects)
+{
+    static const char *const readers[] = {"get", "size", "isEmpty", "contains", "containsKey"};
+
+    if (!node)
+        return true;
+
+    bool is_safe = node->kind != NODE_CALL;
+    for (size_t i = 0; !is_safe && i < OSF_COUNT(readers); i++)
+        is_safe = strcmp(node->name, readers[i]) == 0;
+    *selects |= node->kind == NODE_CALL || node->kind == NODE_PROPERTY;
+    OSF_EACH (const osf_node, item, node->items)
+        is_safe = is_safe && changes_nothing(item, selects);
+    return is_safe && changes_nothing(node->first, selects) && changes_nothing(node->second, selects) &&
+           changes_nothing(node->third, selects);
+}
+
+bool osf_script_only_selects(const osf_script *script)
+{
+    bool selects = false;
+
+    return script->syntax == OSF_SYNTAX_JUEL && !script->fault && changes_nothing(script->root, &selects) && selects;
+}

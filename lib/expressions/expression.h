@@ -79,6 +79,7 @@ struct osf_run {
     void *host;
     osf_arena *arena;
     osf_time now;
+    bool borrows; /* for the host: its `resolve` may give lists and maps that are not to be changed */
 
     /* After a failure. `message` is NULL if memory ran out, or if the status came from the host with none. */
     const char *message;
@@ -113,5 +114,8 @@ osf_status osf_script_assign(osf_run *run, const osf_script *script, osf_value v
 
 /* The value of a script that is nothing but a literal, such as JUEL text without #{}; otherwise NULL. */
 const osf_value *osf_script_constant(const osf_script *script);
+
+/* Whether it is JUEL that looks into something, as ${list[i]} does, and is sure to change no list or map. */
+bool osf_script_only_selects(const osf_script *script);
 
 #endif

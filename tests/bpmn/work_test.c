@@ -87,6 +87,39 @@ static void listeners_run_in_order(void **state)
     assert_string_equal(text_of(id, "trace"), "begin in assign create complete delete out take finish ");
 }
 
+static void each_of_many_copies_loses_only_its_own_tasks(void **state)
+{
+    osf_id id = begin(BPMN(SUB("a", "in", LOOP("", "<loopCardinality>40</loopCardinality>")
+                               SUB("in", "x", ELEMENT("userTask", "x", "", EXTENSIONS(HEAR("task", "delete", ""))))
+                               BORDER("stop", "in", EVENT("signal", "${loopCounter % 4 == 0 ? &quot;go&quot; : &quot;stay&quot;}")))), NULL);
+
+    assert_ok(osf_workflow_broadcast(as(NULL), "go", NULL, &err));
+    assert_int_equal(strlen(text_of(id, "trace")), 10);
+    assert_int_equal(snapshot_of(id)->tasks.count, 30);
+}
+
+/* A copy of the list for each would be more than a command may allocate. */
+static void thousands_of_copies_each_pick_from_a_list(void **state)
+{
+    osf_buffer inputs = {.arena = test_arena()};
+
+    osf_buffer_text(&inputs, "{'users':['u0'");
+    for (int i = 1; i < 5000; i++)
+        osf_buffer_format(&inputs, ",'u%d'", i);
+    osf_buffer_text(&inputs, "]}");
+
+    osf_id id = begin(BPMN(ELEMENT("userTask", "a", "f:assignee='${users[loopCounter]}' name='${users.get(0)}'",
+                                   LOOP("", "<loopCardinality>${users.size()}</loopCardinality>"))), osf_buffer_finish(&inputs));
+    assert_string_equal(snapshot_of(id)->tasks.items[4999]->assignee, "u4999");
+}
+
+static void a_change_inside_a_larger_expression_is_not_stored(void **state)
+{
+    osf_id id = begin(BPMN(ELEMENT("serviceTask", "a", "f:expression='${lists[0].add(2) ? 1 : 0}'", "") FLOW("a", "rest")), "{'lists':[[1]]}");
+
+    assert_contains(variables_of(id), "'lists':[[1]]");
+}
+
 static void each_task_that_is_cut_short_is_told_once(void **state)
 {
     static const char source[] = BPMN(SUB("a", "x", LOOP("", "<loopCardinality>${n}</loopCardinality>")
@@ -337,6 +370,9 @@ int main(void)
         ENGINE_TEST(a_task_is_an_action_of_its_people_alone),
         ENGINE_TEST(only_candidate_starters_start),
         ENGINE_TEST(listeners_run_in_order),
+        ENGINE_TEST(each_of_many_copies_loses_only_its_own_tasks),
+        ENGINE_TEST(thousands_of_copies_each_pick_from_a_list),
+        ENGINE_TEST(a_change_inside_a_larger_expression_is_not_stored),
         ENGINE_TEST(each_task_that_is_cut_short_is_told_once),
         ENGINE_TEST(a_handler_gets_its_fields_and_may_raise_an_error),
         ENGINE_TEST(outside_workers_get_the_variables),
