@@ -15,7 +15,7 @@ enum { SMALL = 1000, ONE_IN = 4, APPLICANTS = 7, MANAGERS = 100, TEXT_SIZE = 32 
 
 /* clang-format off */
 static const char descriptor[] = WORKFLOW(
-    INITIAL(ACTION(1, "", TO_OWNER(1, "${manager}")) ACTION(3, "", TO(2)))
+    INITIAL(ACTION(1, "", TO_OWNER(1, "${manager}")) FINISH(3, "", TO(2)))
     STEPS(STEP(1, ACTION(2, "", TO(2))) "<step id='2' name='Granted'/>"));
 /* clang-format on */
 
