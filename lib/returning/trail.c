@@ -289,18 +289,32 @@ uint32_t osf_trail_start(const osf_trail *trail)
     return trail->count;
 }
 
+/*
+ * Moves may be large, so only those up to the start are read. Without a detour there is no second start, since a return
+ * to the applicant drops or parks the first.
+ */
 osf_status osf_trail_trim(osf_context *context, uint32_t kept)
 {
-    osf_trail trail;
+    const osf_instance *instance = &context->process->instance;
+    bool is_past_start = false;
 
-    OSF_TRY(osf_trail_load(context, &trail));
-    OSF_TRY(osf_trail_drop_detour(context, &trail));
+    if (instance->detour) {
+        osf_trail trail;
+        OSF_TRY(osf_trail_load(context, &trail));
+        OSF_TRY(osf_trail_drop_detour(context, &trail));
+    }
 
-    uint32_t start = osf_trail_start(&trail);
-    for (uint32_t i = 0; i + kept < trail.count; i++) {
-        if (i != start)
-            OSF_TRY(i + kept + 1 == trail.count ? blank(context, trail.moves[i], OSF_MOVE_IS_GAP | OSF_MOVE_RETURNS)
-                                                : osf_trail_drop(context, trail.moves[i]->key));
+    osf_ids keys = instance->trail;
+    for (size_t i = 0; i + kept < keys.count; i++) {
+        osf_move *move = &(osf_move){.key = keys.items[i]};
+        if (!is_past_start)
+            OSF_TRY(osf_move_load(context, move->key, &move));
+        if (move->flags & OSF_MOVE_STARTS)
+            is_past_start = true;
+        else if (i + kept + 1 == keys.count)
+            OSF_TRY(blank(context, move, OSF_MOVE_IS_GAP | OSF_MOVE_RETURNS));
+        else
+            OSF_TRY(osf_trail_drop(context, move->key));
     }
     return OSF_OK;
 }
