@@ -89,7 +89,7 @@ static void time_stores(const char *only, long entries, long steps)
 
 int main(int count, char **arguments)
 {
-    long largest = count > 1 ? strtol(arguments[1], NULL, 10) : 40000;
+    long largest = count > 1 ? strtol(arguments[1], NULL, 10) : 30000;
     const char *only = count > 2 ? arguments[2] : NULL;
 
     for (long part = 100; part > 0; part /= 10)
