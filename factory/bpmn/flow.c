@@ -56,7 +56,7 @@ static osf_status arrive(osf_context *context, osf_token *token, const void *arr
 
 osf_status bpmn_add_token(osf_context *context, int64_t parent, const osf_activity *activity, osf_token **token)
 {
-    OSF_TRY(osf_token_add(context, activity, &(osf_token){.parent = parent}, token));
+    OSF_TRY(osf_token_add(context, activity, &(osf_token_draft){.parent = parent}, token));
     return osf_defer(context, arrive, *token, NULL);
 }
 

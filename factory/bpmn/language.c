@@ -97,7 +97,7 @@ static osf_status start(osf_context *context, const osf_signal *signal)
     context->process->instance.entry.state = OSF_ACTIVATED;
     if (entry->is_schedule) {
         OSF_TRY(osf_variables_write(context, context->inputs));
-        OSF_TRY(osf_token_add(context, entry->start, &(osf_token){0}, &token));
+        OSF_TRY(osf_token_add(context, entry->start, &(osf_token_draft){0}, &token));
         return bpmn_start_timer(context, token, &bpmn_node_of(entry->start)->event);
     }
     OSF_TRY(set_first_variables(context, process));

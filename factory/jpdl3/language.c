@@ -49,7 +49,7 @@ static osf_status start(osf_context *context, const osf_signal *signal)
         return osf_context_fail(context, OSF_EACTION, "\"%s\" has no initial actions: start it without one",
                                 entry->workflow);
     entry->state = OSF_ACTIVATED;
-    OSF_TRY(osf_token_add(context, &node->activity, &(osf_token){0}, &root));
+    OSF_TRY(osf_token_add(context, &node->activity, &(osf_token_draft){0}, &root));
     if (!entry->parent)
         OSF_TRY(take_inputs(context, root));
     OSF_TRY(jp3_fire(context, root, &process->element, JP3_PROCESS_START, NULL));

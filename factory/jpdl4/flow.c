@@ -202,7 +202,7 @@ osf_status j4_start(osf_context *context)
 
     context->process->instance.entry.state = OSF_ACTIVATED;
     OSF_TRY(osf_variables_write(context, context->inputs));
-    OSF_TRY(osf_token_add(context, activity, &(osf_token){0}, &token));
+    OSF_TRY(osf_token_add(context, activity, &(osf_token_draft){0}, &token));
     context->token = token;
     OSF_TRY(j4_open_process(context, token));
     for (;; activity = towards(activity, process->start)) {

@@ -33,7 +33,7 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
 osf_status osw_test_offer(osf_context *context, const osw_offer *offer, const osw_condition **refuser)
 {
     context->action_id = offer->action->face.id;
-    if (offer->seat)
+    if (OSF_RARELY(offer->seat))
         return osw_test_vote(context, offer, refuser);
     OSF_TRY(osw_test(context, osw_descriptor_of(context)->global_condition, offer->step_id, refuser));
     return *refuser ? OSF_OK : osw_test(context, offer->action->restriction, offer->step_id, refuser);
@@ -75,8 +75,28 @@ static osf_status fail_in_cycle(osf_context *context, const osf_array *done, con
                                AUTOMATIC_ACTIONS_MAX, cycle.data);
 }
 
-/* Begin the first automatic action that is available, if there is one. It starts from the caller's inputs. */
-static osf_status begin_automatic(osf_context *context, bool *begun)
+static osf_status perform(osf_context *context, osf_token *token, const void *unused);
+
+static osf_status take_up(osf_context *context, const osw_offer *offer, bool is_initial)
+{
+    osw_progress *progress = osw_progress_of(context);
+
+    if (!progress && !(context->process->language_state = progress = OSF_NEW(context->arena, osw_progress)))
+        return OSF_ENOMEM;
+    progress->action = offer->action;
+    progress->is_initial = is_initial;
+    progress->last_key = context->process->instance.last_key;
+    progress->first_row = context->process->change.history.count;
+    context->made = NULL;
+    context->action_id = offer->action->face.id;
+    return OSF_OK;
+}
+
+/*
+ * Begin the first automatic action that is available, if there is one. It starts from the caller's inputs, and goes
+ * through the agenda, or a chain of them would recurse.
+ */
+static OSF_OUT_OF_LINE osf_status begin_automatic(osf_context *context, bool *begun)
 {
     osw_progress *progress = osw_progress_of(context);
     osw_offers offers = {0};
@@ -100,7 +120,8 @@ static osf_status begin_automatic(osf_context *context, bool *begun)
             return fail_in_cycle(context, &progress->automatic, offer.action);
         *begun = true;
         OSF_TRY(osf_array_add(&progress->automatic, context->arena, offer.action));
-        return osw_begin(context, &offer, false);
+        OSF_TRY(take_up(context, &offer, false));
+        return osf_schedule(context, perform, offer.token, NULL);
     }
     return OSF_OK;
 }
@@ -114,17 +135,17 @@ static osf_status conclude(osf_context *context, osf_token *token, const void *d
     bool sets_aside = osw_progress_of(context)->join && result->post_functions.count + action->post_functions.count > 0;
     bool carries_on = false;
 
-    if (sets_aside)
+    if (OSF_RARELY(sets_aside))
         OSF_TRY(osf_trace_aside(context));
     OSF_TRY(osw_run_functions(context, &result->post_functions));
     OSF_TRY(osw_run_functions(context, &action->post_functions));
-    if (sets_aside)
+    if (OSF_RARELY(sets_aside))
         OSF_TRY(osf_trace_aside(context));
     if (is_initial)
         context->process->instance.entry.state = OSF_ACTIVATED;
     if (action->finishes)
         return complete(context, action);
-    if (osw_descriptor_of(context)->has_automatic)
+    if (OSF_RARELY(osw_descriptor_of(context)->has_automatic))
         OSF_TRY(begin_automatic(context, &carries_on));
     return carries_on || is_initial || has_step_with_actions(context) ? OSF_OK : complete(context, action);
 }
@@ -142,9 +163,11 @@ static osf_status choose_result(osf_context *context, const osw_action *action, 
     return OSF_OK;
 }
 
-static osf_status stay(osf_context *context, osf_token *token, const void *transition)
+osf_status osw_move(osf_context *context, osf_token *token, const void *data)
 {
-    return osw_step_behaviour.execute(context, token, transition);
+    const osf_transition *transition = data;
+
+    return (transition->to ? transition->to->behaviour : &osw_step_behaviour)->execute(context, token, transition);
 }
 
 /* The part of an action before the move. `token` is the step in hand, or NULL. */
@@ -160,14 +183,8 @@ static osf_status perform(osf_context *context, osf_token *token, const void *un
     OSF_TRY(choose_result(context, action, token, &result));
     OSF_TRY(osw_run_validators(context, &result->validators));
     OSF_TRY(osw_run_functions(context, &result->pre_functions));
-    OSF_TRY(osw_schedule_move(context, token, &result->transition));
-    return osf_schedule(context, conclude, NULL, result);
-}
-
-osf_status osw_schedule_move(osf_context *context, osf_token *token, const osf_transition *transition)
-{
-    return transition->to ? osf_schedule_arrival(context, token, transition)
-                          : osf_schedule(context, stay, token, transition);
+    OSF_TRY(osf_continue(context, osw_move, token, &result->transition));
+    return osf_continue(context, conclude, NULL, result);
 }
 
 osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_signal *signal)
@@ -177,15 +194,6 @@ osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_sign
 
 osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initial)
 {
-    osw_progress *progress = osw_progress_of(context);
-
-    if (!progress && !(context->process->language_state = progress = OSF_NEW(context->arena, osw_progress)))
-        return OSF_ENOMEM;
-    progress->action = offer->action;
-    progress->is_initial = is_initial;
-    progress->last_key = context->process->instance.last_key;
-    progress->first_row = context->process->change.history.count;
-    context->made = NULL;
-    context->action_id = offer->action->face.id;
-    return offer->token ? osf_schedule_signal(context, offer->token, NULL) : osf_schedule(context, perform, NULL, NULL);
+    OSF_TRY(take_up(context, offer, is_initial));
+    return osf_continue(context, perform, offer->token, NULL);
 }

@@ -38,11 +38,11 @@ bool osw_next_offer(const osf_context *context, osw_offers *offers, osw_offer *o
 /* Test the global conditions and the action's own. *refuser is as for osw_test(). */
 osf_status osw_test_offer(osf_context *context, const osw_offer *offer, const osw_condition **refuser);
 
-/* Schedule an action whose conditions hold. */
+/* Do or schedule an action whose conditions hold, as osf_continue() does. */
 osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initial);
 
-/* Schedule the move along a result, from the step in hand. */
-osf_status osw_schedule_move(osf_context *context, osf_token *token, const osf_transition *transition);
+/* The operation that moves along a result, given as its osf_transition, from the step in hand. */
+osf_status osw_move(osf_context *context, osf_token *token, const void *data);
 
 /* The signal of a step: do the action that osw_begin() chose. */
 osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_signal *signal);
@@ -53,7 +53,7 @@ osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_sign
  */
 static inline bool osw_find_seat(osf_context *context, osw_offer *offer, osf_task_record *task)
 {
-    if (!osf_ballots_at(offer->token) ||
+    if (OSF_USUALLY(!osf_ballots_at(offer->token)) ||
         osf_vote_by_name(context, offer->token->at, offer->action->face.name) == OSF_VOTE_NONE)
         return true;
     offer->seat = task && context->caller->name ? task : osf_ballot_task_of_caller(context, offer->token);

@@ -15,7 +15,7 @@
 static const osf_time FURTHEST_DUE_DATE = 253402300800000;
 
 /* A time, or a positive number of milliseconds from now; anything else is no due date. */
-static osf_status work_out_due_date(osf_context *context, const osw_result *result, osf_time *due)
+static OSF_OUT_OF_LINE osf_status work_out_due_date(osf_context *context, const osw_result *result, osf_time *due)
 {
     osf_value value;
     int64_t offset = 0;
@@ -39,22 +39,22 @@ static osf_status make_step(osf_context *context, const osw_result *result, osf_
 {
     osw_progress *progress = osw_progress_of(context);
     const osf_activity *step = result->transition.to ? result->transition.to : from ? from->at : NULL;
-    osf_token draft = {.previous = previous};
+    osf_token_draft draft = {.previous = previous};
     osf_ending ending = {progress->action->key, NULL, context->caller->name};
 
     if (!step)
         return osf_context_fail_at(context, OSF_EDEFINITION, result->transition.line,
                                    "step=\"-1\" means the step in hand, and action %d has none here",
                                    progress->action->face.id);
-    OSF_TRY(osw_template_text(context, result->owner, &draft.owner));
-    OSF_TRY(osw_template_text(context, result->status, &draft.status));
+    OSF_TRY(osw_template_name(context, result->owner, "the owner of a step", &draft.owner));
+    OSF_TRY(osw_template_name(context, result->status, "the status of a step", &draft.status));
     if (draft.owner && !*draft.owner)
         draft.owner = NULL;
     if (from) {
-        OSF_TRY(osw_template_text(context, result->old_status, &ending.status));
+        OSF_TRY(osw_template_name(context, result->old_status, "the old status of a step", &ending.status));
         OSF_TRY(osf_token_end(context, from, ending));
     }
-    if (result->due_date)
+    if (OSF_RARELY(result->due_date))
         OSF_TRY(work_out_due_date(context, result, &draft.due));
     OSF_TRY(osf_token_add(context, step, &draft, &progress->created));
     if (previous.count == 0)
@@ -90,7 +90,7 @@ static osf_status enter_split(osf_context *context, osf_token *token, const osf_
     OSF_EACH (const osf_transition, branch, split->transitions)
         OSF_TRY(osw_run_functions(context, &((const osw_result *)branch->data)->pre_functions));
     OSF_EACH (const osf_transition, branch, split->transitions)
-        OSF_TRY(osw_schedule_move(context, token, branch));
+        OSF_TRY(osf_schedule(context, osw_move, token, branch));
     return osf_schedule(context, leave_split, NULL, split);
 }
 

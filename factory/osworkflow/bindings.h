@@ -30,7 +30,8 @@ const char *osw_template_constant(const osw_template *template);
 /* A lone ${x}, white space around it aside, gives the value as it is; anything else gives text. */
 osf_status osw_template_expand(osf_context *context, const osw_template *template, osf_value *value);
 
-/* As osw_template_expand(), turned into text; NULL for null. */
-osf_status osw_template_text(osf_context *context, const osw_template *template, const char **text);
+/* As osw_template_expand(), turned into text that can be stored as `subject`; NULL for null. */
+osf_status osw_template_name(osf_context *context, const osw_template *template, const char *subject,
+                             const char **text);
 
 #endif

@@ -11,7 +11,7 @@ static bool means_step_in_hand(osf_value step_id)
     return number == -1;
 }
 
-static osf_status work_out_args(osf_context *context, const osw_call *call, const osf_map **args)
+static OSF_OUT_OF_LINE osf_status work_out_args(osf_context *context, const osw_call *call, const osf_map **args)
 {
     osf_map *filled = osf_map_clone(context->arena, call->args);
 
@@ -27,9 +27,9 @@ static osf_status work_out_args(osf_context *context, const osw_call *call, cons
     return digits ? osf_map_put(filled, "stepId", osf_text(osf_int_to_text(context->step_id, digits))) : OSF_ENOMEM;
 }
 
-osf_status osw_call_run(osf_context *context, const osw_call *call, osf_value *result)
+static OSF_OUT_OF_LINE osf_status run_any(osf_context *context, const osw_call *call, osf_value *result)
 {
-    const osf_map *args = call->args;
+    const osf_map *args;
 
     if (call->script) {
         OSF_TRY(osw_script_run(context, call->script, call->kind, result));
@@ -38,9 +38,15 @@ osf_status osw_call_run(osf_context *context, const osw_call *call, osf_value *r
     if (!call->slot)
         return osf_context_fail_at(context, OSF_EHANDLER, call->line, "osflow cannot run a %s of type \"%s\"",
                                    osf_handler_kind_name(call->kind), call->label);
-    if (call->varying.count > 0 || call->asks_for_step)
-        OSF_TRY(work_out_args(context, call, &args));
+    OSF_TRY(work_out_args(context, call, &args));
     return osf_context_call(context, call->slot, call->kind, call->line, args, result);
+}
+
+osf_status osw_call_run(osf_context *context, const osw_call *call, osf_value *result)
+{
+    return OSF_USUALLY(call->is_plain)
+               ? osf_context_call(context, call->slot, call->kind, call->line, call->args, result)
+               : run_any(context, call, result);
 }
 
 osf_status osw_run_each(osf_context *context, const osf_array *calls)
@@ -48,7 +54,7 @@ osf_status osw_run_each(osf_context *context, const osf_array *calls)
     OSF_EACH (const osw_call, call, *calls) {
         osf_value result = osf_null();
         OSF_TRY(osw_call_run(context, call, &result));
-        if (call->variable)
+        if (OSF_RARELY(call->variable))
             OSF_TRY(osf_context_set_input(context, call->variable, result));
     }
     return OSF_OK;
@@ -65,7 +71,7 @@ static osf_transients shield_transients(osf_context *context)
 
 osf_status osw_run_validators(osf_context *context, const osf_array *validators)
 {
-    if (validators->count == 0)
+    if (OSF_USUALLY(validators->count == 0))
         return OSF_OK;
 
     osf_transients kept = shield_transients(context);
@@ -74,24 +80,31 @@ osf_status osw_run_validators(osf_context *context, const osf_array *validators)
     return status;
 }
 
-/* Groups nest no deeper than the XML may. */
+static osf_status evaluate_group(osf_context *context, const osw_condition *group, const osw_condition **refuser);
+
 static osf_status evaluate(osf_context *context, const osw_condition *condition, const osw_condition **refuser)
 {
+    osf_value result;
+
+    if (!condition->call)
+        return evaluate_group(context, condition, refuser);
+    OSF_TRY(osw_call_run(context, condition->call, &result));
+    *refuser = result.as.boolean == condition->negate ? condition : NULL;
+    return OSF_OK;
+}
+
+/* Groups nest no deeper than the XML may. */
+static OSF_OUT_OF_LINE osf_status evaluate_group(osf_context *context, const osw_condition *group,
+                                                 const osw_condition **refuser)
+{
     *refuser = NULL;
-    if (condition->call) {
-        osf_value result;
-        OSF_TRY(osw_call_run(context, condition->call, &result));
-        if (result.as.boolean == condition->negate)
-            *refuser = condition;
-        return OSF_OK;
-    }
-    OSF_EACH (const osw_condition, child, condition->children) {
+    OSF_EACH (const osw_condition, child, group->children) {
         OSF_TRY(evaluate(context, child, refuser));
-        if ((*refuser != NULL) == condition->needs_all)
+        if ((*refuser != NULL) == group->needs_all)
             return OSF_OK;
     }
-    if (*refuser && condition->children.count > 1)
-        *refuser = condition;
+    if (*refuser && group->children.count > 1)
+        *refuser = group;
     return OSF_OK;
 }
 

@@ -11,7 +11,7 @@ osf_status osw_run_each(osf_context *context, const osf_array *calls);
 
 static inline osf_status osw_run_functions(osf_context *context, const osf_array *functions)
 {
-    return functions->count > 0 ? osw_run_each(context, functions) : OSF_OK;
+    return OSF_RARELY(functions->count > 0) ? osw_run_each(context, functions) : OSF_OK;
 }
 
 /* Neither validators nor conditions leave transient variables behind. */

@@ -35,8 +35,8 @@ static const char *name_signal(osf_arena *arena, const osf_signal *signal)
     return signal->name ? osf_arena_format(arena, "\"%s\"", signal->name) : osf_arena_format(arena, "%d", signal->id);
 }
 
-static osf_status refuse(osf_context *context, osf_status status, const osw_action *action,
-                         const osw_condition *refuser)
+static OSF_COLD osf_status refuse(osf_context *context, osf_status status, const osw_action *action,
+                                  const osw_condition *refuser)
 {
     const char *reason = osw_explain(context->arena, refuser);
     const char *caller = context->caller->name;
@@ -71,7 +71,7 @@ static osf_status can_start(osf_context *context, const osf_signal *signal, bool
     return OSF_OK;
 }
 
-static osf_status fail_without_initial_action(osf_context *context, const osf_signal *signal)
+static OSF_COLD osf_status fail_without_initial_action(osf_context *context, const osf_signal *signal)
 {
     const char *workflow = osf_context_entry(context)->workflow;
     const char *wanted = name_signal(context->arena, signal);
@@ -89,17 +89,16 @@ static osf_status fail_without_initial_action(osf_context *context, const osf_si
                             choices.data);
 }
 
-/* Check the inputs of an action whose conditions hold. Those must also hold for what the inputs were converted to. */
-static osf_status begin(osf_context *context, const osw_offer *offer, bool is_initial)
+/* The action's conditions hold, and must also hold for what its inputs are converted to. */
+static OSF_OUT_OF_LINE osf_status check_inputs(osf_context *context, const osw_offer *offer, bool is_initial)
 {
     const osf_definition *definition = context->process->definition;
     const osf_map *given = context->inputs;
     const osw_condition *refuser = NULL;
 
     /* A sub-process gets its inputs from its parent's definition. */
-    if ((!definition->has_forms && !context->caller->is_person) ||
-        (is_initial && context->process != context->processes.items[0]))
-        return offer->seat ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
+    if (is_initial && context->process != context->processes.items[0])
+        return OSF_OK;
     OSF_TRY(osf_form_check(context, is_initial
                                         ? osf_form_of_start(definition, &offer->action->face)
                                         : osf_form_of_step(offer->is_global ? NULL : offer->token->at,
@@ -107,9 +106,14 @@ static osf_status begin(osf_context *context, const osw_offer *offer, bool is_in
     if (context->inputs != given)
         OSF_TRY(is_initial ? osw_test(context, offer->action->restriction, 0, &refuser)
                            : osw_test_offer(context, offer, &refuser));
-    if (refuser)
-        return refuse(context, is_initial ? OSF_EFORBIDDEN : OSF_EACTION, offer->action, refuser);
-    return offer->seat ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
+    return refuser ? refuse(context, is_initial ? OSF_EFORBIDDEN : OSF_EACTION, offer->action, refuser) : OSF_OK;
+}
+
+static osf_status begin(osf_context *context, const osw_offer *offer, bool is_initial)
+{
+    if (OSF_RARELY(context->process->definition->has_forms || context->caller->is_person))
+        OSF_TRY(check_inputs(context, offer, is_initial));
+    return OSF_RARELY(offer->seat) ? osw_vote(context, offer) : osw_begin(context, offer, is_initial);
 }
 
 static osf_status start(osf_context *context, const osf_signal *signal)
@@ -125,7 +129,7 @@ static osf_status start(osf_context *context, const osf_signal *signal)
     return refuser ? refuse(context, OSF_EFORBIDDEN, offer.action, refuser) : begin(context, &offer, true);
 }
 
-static osf_status fail_without_action(osf_context *context, const osf_signal *signal)
+static OSF_COLD osf_status fail_without_action(osf_context *context, const osf_signal *signal)
 {
     const char *wanted = name_signal(context->arena, signal);
     osf_buffer choices = {.arena = context->arena};
@@ -160,16 +164,13 @@ static bool is_without_groups(osf_context *context, const osw_offer *offer, bool
  * Whom an action is for, if not the person for whom its conditions hold; otherwise NULL. A descriptor counts on its
  * application to show an action only to the right people, and a person comes through none.
  */
-static const char *meant_for(osf_context *context, const osw_offer *offer)
+static OSF_OUT_OF_LINE const char *meant_for_other(osf_context *context, const osw_offer *offer)
 {
     static const char others[] = "somebody other than the applicant";
-
-    if (!context->caller->is_person || offer->seat)
-        return NULL;
-
     const osf_token *step = offer->is_global ? NULL : offer->token;
     const char *owner = step ? step->owner : NULL;
     bool is_own = osf_is_own_request(context, step ? step->at : NULL);
+
     if (is_own && step && osf_is_approval(context, step->at) &&
         osf_vote_by_name(context, step->at, offer->action->face.name) != OSF_VOTE_NONE)
         return others;
@@ -187,12 +188,17 @@ static const char *meant_for(osf_context *context, const osw_offer *offer)
     return owner ? owner : "an administrator, since no owner or condition says who else";
 }
 
+static const char *meant_for(osf_context *context, const osw_offer *offer)
+{
+    return OSF_RARELY(context->caller->is_person && !offer->seat) ? meant_for_other(context, offer) : NULL;
+}
+
 /* A delegate is the step's owner, which a script may test, but only gives an opinion. */
 static bool is_lent_to_caller(const osf_context *context, const osw_offer *offer)
 {
     const osf_token *step = offer->token;
 
-    return step && step->delegator && step->owner && context->caller->name &&
+    return step && OSF_RARELY(step->delegator) && step->owner && context->caller->name &&
            osf_text_equal(step->owner, context->caller->name);
 }
 

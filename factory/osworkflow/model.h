@@ -23,6 +23,7 @@ typedef struct osw_call {
     const osf_map *args;
     osf_array varying;    /* of osw_argument */
     bool asks_for_step;   /* its stepId may be -1, which stands for the step in hand */
+    bool is_plain;        /* it has a slot, and `args` serve as they are */
     const char *variable; /* that a register sets */
 } osw_call;
 

@@ -84,6 +84,7 @@ static osf_status read_handler(osw_reader *reader, const osf_xml *element, const
     OSF_XML_EACH (arg, element, "arg")
         if (arg != naming)
             OSF_TRY(read_arg(reader, arg, call, args));
+    call->is_plain = call->varying.count == 0 && !call->asks_for_step;
     if (call->kind == OSF_CONDITION)
         OSF_TRY(label_handler(reader, call));
     return reader->reading->checking ? osw_lint_call(reader, call) : OSF_OK;

@@ -45,7 +45,7 @@ const void *osw_reference_prepare(osf_arena *arena, osf_span name)
 static osf_status look_up(osf_context *context, const variable_path *reference, osf_value *value)
 {
     *value = osf_null();
-    if (reference->builtin != OSW_NO_BUILTIN)
+    if (OSF_RARELY(reference->builtin != OSW_NO_BUILTIN))
         OSF_TRY(osw_builtin_value(context, reference->builtin, value));
     if (value->type == OSF_NULL)
         *value = osf_context_input(context, reference->name);
@@ -81,18 +81,23 @@ osf_status osw_reference_fill(osf_run *run, const void *prepared, osf_value *val
     return OSF_OK;
 }
 
-static osf_status fill(osf_context *context, const variable_path *reference, osf_value *value)
+static OSF_OUT_OF_LINE osf_status fill_by_script(osf_context *context, const variable_path *reference, osf_value *value)
 {
-    if (reference->path.count == 0 && !context->engine->resolver)
-        return look_up(context, reference, value);
-
     osf_run run = osf_run_start(NULL, context, osf_context_arena(context), osf_context_now(context));
     osf_status status = osw_reference_fill(&run, reference, value);
+
     if (status == OSF_OK || !run.message)
         return status;
     return osf_context_fail(context, status, "cannot fill in ${%s.%s%s}: %s", reference->name,
                             (const char *)reference->path.items[0], reference->path.count > 1 ? "..." : "",
                             run.message);
+}
+
+static osf_status fill(osf_context *context, const variable_path *reference, osf_value *value)
+{
+    return OSF_USUALLY(reference->path.count == 0 && !context->engine->resolver)
+               ? look_up(context, reference, value)
+               : fill_by_script(context, reference, value);
 }
 
 osf_status osw_template_read(osf_reading *reading, const char *text, const osw_template **template)
@@ -129,7 +134,7 @@ const char *osw_template_constant(const osw_template *template)
     return template && template->pieces.count == 0 ? template->rest.data : NULL;
 }
 
-static osf_status join(osf_context *context, const osw_template *template, osf_value *value)
+static OSF_OUT_OF_LINE osf_status join(osf_context *context, const osw_template *template, osf_value *value)
 {
     osf_buffer text = {.arena = osf_context_arena(context)};
 
@@ -155,17 +160,24 @@ osf_status osw_template_expand(osf_context *context, const osw_template *templat
     return OSF_OK;
 }
 
-osf_status osw_template_text(osf_context *context, const osw_template *template, const char **text)
+static OSF_OUT_OF_LINE osf_status work_out_name(osf_context *context, const osw_template *template, const char *subject,
+                                                const char **text)
 {
     osf_value value;
 
-    if ((*text = osw_template_constant(template)) || !template)
-        return OSF_OK;
     OSF_TRY(osw_template_expand(context, template, &value));
-    if (value.type != OSF_TEXT && value.type != OSF_NULL)
+    if (OSF_RARELY(value.type != OSF_TEXT && value.type != OSF_NULL))
         OSF_TRY(osf_value_to_text(osf_context_arena(context), value, &value));
-    *text = osf_value_text(value);
-    if (*text && strlen(*text) != value.as.text.size)
+    if (!(*text = osf_value_text(value)) || OSF_USUALLY(osf_plain_name_size(*text) == value.as.text.size))
+        return OSF_OK;
+    if (strlen(*text) != value.as.text.size)
         return osf_context_fail(context, OSF_EARGUMENT, "an owner or a status cannot hold a NUL character");
-    return OSF_OK;
+    return osf_context_check_name(context, subject, *text);
+}
+
+/* A constant was checked when it was read. */
+osf_status osw_template_name(osf_context *context, const osw_template *template, const char *subject, const char **text)
+{
+    return (*text = osw_template_constant(template)) || !template ? OSF_OK
+                                                                  : work_out_name(context, template, subject, text);
 }

@@ -56,7 +56,7 @@ bool osf_is_approval(const osf_context *context, const osf_activity *activity)
 
 bool osf_is_self_approval(osf_context *context, const osf_task_record *task, const char *holder)
 {
-    if (!context->caller->is_person)
+    if (OSF_USUALLY(!context->caller->is_person))
         return false;
 
     const osf_activity *at =

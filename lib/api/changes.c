@@ -73,7 +73,7 @@ static osf_status complete_task(osf_context *context, osf_task_record *task, con
 }
 
 /* In a language without steps, an action may also signal a wait state, or somebody else's; a person's must not. */
-static osf_status act_by_rules(osf_context *context, const osf_signal *signal)
+static OSF_OUT_OF_LINE osf_status act_by_rules(osf_context *context, const osf_signal *signal)
 {
     const osf_definition *definition = context->process->definition;
     osf_action_place place = osf_action_place_find(context, signal);
@@ -94,7 +94,7 @@ static osf_status act_by_rules(osf_context *context, const osf_signal *signal)
 /* A step may have gained signers with a new version of its definition. */
 static osf_status before_acting(osf_context *context, int64_t *last_key)
 {
-    if (context->process->definition->has_signers)
+    if (OSF_RARELY(context->process->definition->has_signers))
         OSF_TRY(osf_ballots_open(context));
     *last_key = context->process->instance.last_key;
     return OSF_OK;
@@ -102,7 +102,7 @@ static osf_status before_acting(osf_context *context, int64_t *last_key)
 
 static osf_status after_acting(osf_context *context, int64_t last_key)
 {
-    return context->process->definition->has_skips ? osf_skip_repeated(context, last_key) : OSF_OK;
+    return OSF_RARELY(context->process->definition->has_skips) ? osf_skip_repeated(context, last_key) : OSF_OK;
 }
 
 static osf_status act_on_task(osf_context *context, const osf_signal *signal)
@@ -125,11 +125,11 @@ static int64_t rank_token(osf_context *context, const void *activity)
 
 static osf_status act(osf_context *context, const osf_command *command)
 {
-    if (command->signal.at)
+    if (OSF_RARELY(command->signal.at))
         OSF_TRY(osf_family_choose(context, rank_token, command->signal.at));
     if (osf_context_entry(context)->state != OSF_ACTIVATED)
         return osf_context_refuse_state(context, "no action can be done", "");
-    if (osf_amendment_of(context))
+    if (OSF_RARELY(osf_amendment_of(context)))
         return osf_context_fail(context, OSF_EACTION, "instance %" PRId64 " waits for its applicant to resubmit it",
                                 command->id);
 
@@ -212,7 +212,7 @@ static osf_status choose_task(osf_context *context, const osf_command *command, 
 
 static osf_status complete(osf_context *context, const osf_command *command)
 {
-    if (command->signal.at)
+    if (OSF_RARELY(command->signal.at))
         OSF_TRY(osf_family_choose(context, rank_task, command->signal.at));
 
     osf_state state = osf_context_entry(context)->state;

@@ -12,9 +12,12 @@ libcore_la_SOURCES += \
 	lib/basics/findings.h \
 	lib/basics/hash.h \
 	lib/basics/heap.c \
+	lib/basics/hints.h \
 	lib/basics/json.h \
 	lib/basics/json_read.c \
 	lib/basics/json_write.c \
+	lib/basics/latch.c \
+	lib/basics/latch.h \
 	lib/basics/log.c \
 	lib/basics/map.c \
 	lib/basics/names.c \

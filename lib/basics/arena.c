@@ -70,7 +70,7 @@ void *osf_arena_grow(osf_arena *arena, size_t size)
 
 void osf_arena_release(osf_arena *arena)
 {
-    while (arena->chunks) {
+    while (OSF_RARELY(arena->chunks)) {
         struct osf_arena_chunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
         osf_heap_free(chunk);
@@ -102,7 +102,7 @@ void *osf_arena_array(osf_arena *arena, size_t count, size_t size)
 
 char *osf_arena_copy(osf_arena *arena, const void *data, size_t size)
 {
-    return osf_arena_text(arena, data, size);
+    return size < SIZE_MAX ? osf_arena_text(arena, data, size) : NULL;
 }
 
 osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy)

@@ -2,6 +2,8 @@
 #ifndef OSF_BASICS_ARENA_H
 #define OSF_BASICS_ARENA_H
 
+#include "lib/basics/hints.h"
+
 #include <osflow/sys/record.h>
 #include <osflow/sys/support.h>
 
@@ -22,7 +24,7 @@ enum { OSF_ARENA_ALIGNMENT = 8 };
 /* Start an arena in `first`, which may be NULL. Both it and `size` are multiples of OSF_ARENA_ALIGNMENT. */
 static inline void osf_arena_init(osf_arena *arena, void *first, size_t size)
 {
-    if (osf_arenas_are_exact)
+    if (OSF_RARELY(osf_arenas_are_exact))
         first = NULL;
     *arena = (osf_arena){.next = first, .end = first ? (char *)first + size : NULL};
 }
@@ -43,6 +45,8 @@ static inline void *osf_arena_take(osf_arena *arena, size_t size)
 
     if (size >= (uintptr_t)arena->end - (uintptr_t)block)
         return osf_arena_grow(arena, size);
+    if (!block)
+        __builtin_unreachable(); /* so that callers test only what osf_arena_grow() returns */
     arena->next += (size + OSF_ARENA_ALIGNMENT - 1) & ~(size_t)(OSF_ARENA_ALIGNMENT - 1);
     return block;
 }
@@ -50,11 +54,8 @@ static inline void *osf_arena_take(osf_arena *arena, size_t size)
 /* memcpy() without the call, for the few bytes that most names have. */
 static inline void osf_copy_bytes(char *to, const char *from, size_t size)
 {
-    if (size > 32) {
+    if (OSF_RARELY(size > 16)) {
         memcpy(to, from, size);
-    } else if (size >= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
     } else if (size >= 8) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);
@@ -68,12 +69,12 @@ static inline void osf_copy_bytes(char *to, const char *from, size_t size)
     }
 }
 
-/* osf_arena_copy() without the call. */
+/* osf_arena_copy() without the call, for a `size` that is known to be that of `data`. */
 static inline char *osf_arena_text(osf_arena *arena, const char *data, size_t size)
 {
-    char *copy = size < SIZE_MAX ? osf_arena_take(arena, size + 1) : NULL;
+    char *copy = osf_arena_take(arena, size + 1);
 
-    if (copy) {
+    if (OSF_USUALLY(copy)) {
         osf_copy_bytes(copy, data, size);
         copy[size] = '\0';
     }
@@ -86,7 +87,7 @@ osf_status osf_arena_keep(osf_arena *arena, const char *text, const char **copy)
 /* Loop over an osf_array, with `item` a pointer to `type`. */
 #define OSF_EACH(type, item, array) \
     for (type * item, *const *item##_at = (type *const *)(array).items, \
-                             *const *item##_end = item##_at ? item##_at + (array).count : NULL; \
+                             *const *item##_end = (array).count ? item##_at + (array).count : item##_at; \
          item##_at != item##_end && (item = *item##_at, true); item##_at++)
 
 osf_status osf_array_insert(osf_array *array, osf_arena *arena, size_t index, const void *item);

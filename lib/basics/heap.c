@@ -12,7 +12,8 @@ void osf_set_allocator(void *(*resize)(void *block, size_t size), void (*release
 
 void *osf_heap_resize(void *block, size_t size)
 {
-    return resize_block(block, size ? size : 1);
+    size = size ? size : 1;
+    return !block && resize_block == realloc ? malloc(size) : resize_block(block, size);
 }
 
 void *osf_heap_new(size_t size)

@@ -23,7 +23,7 @@ static uint32_t hash_of(const char *key)
 }
 
 /* A slot keeps the rest of the hash above the index, so a search reads no entry but the one that it is after. */
-static __attribute__((noinline)) osf_map_entry *find_indexed(const osf_map *map, const char *key)
+static OSF_OUT_OF_LINE osf_map_entry *find_indexed(const osf_map *map, const char *key)
 {
     uint32_t mask = slot_mask(map);
     uint32_t hash = hash_of(key);
@@ -36,7 +36,7 @@ static __attribute__((noinline)) osf_map_entry *find_indexed(const osf_map *map,
     return NULL;
 }
 
-static void index_entry(osf_map *map, uint32_t index)
+static OSF_OUT_OF_LINE void index_entry(osf_map *map, uint32_t index)
 {
     uint32_t mask = slot_mask(map);
     uint32_t hash = hash_of(map->entries[index].key);
@@ -58,7 +58,7 @@ static inline osf_map_entry *find_entry(const osf_map *map, const char *key)
 {
     if (!map || !key)
         return NULL;
-    if (map->slots)
+    if (OSF_RARELY(map->slots))
         return find_indexed(map, key);
     for (uint32_t i = 0; i < map->count; i++)
         if (osf_text_equal(map->entries[i].key, key))
@@ -73,7 +73,7 @@ osf_value *osf_map_find(const osf_map *map, const char *key)
     return entry ? &entry->value : NULL;
 }
 
-static osf_status grow(osf_map *map)
+static OSF_OUT_OF_LINE osf_status grow(osf_map *map)
 {
     if (map->capacity > UINT32_MAX / 8)
         return OSF_ENOMEM;
@@ -94,20 +94,19 @@ static osf_status grow(osf_map *map)
     return OSF_OK;
 }
 
-osf_status osf_map_put(osf_map *map, const char *key, osf_value value)
+osf_value *osf_map_place(osf_map *map, const char *key)
 {
     osf_map_entry *entry = find_entry(map, key);
 
-    if (entry) {
-        entry->value = value;
-        return OSF_OK;
-    }
-    if (map->count == map->capacity)
-        OSF_TRY(grow(map));
-    map->entries[map->count++] = (osf_map_entry){key, value};
-    if (map->slots)
+    if (entry)
+        return &entry->value;
+    if (map->count == map->capacity && grow(map) != OSF_OK)
+        return NULL;
+    entry = &map->entries[map->count++];
+    entry->key = key;
+    if (OSF_RARELY(map->slots))
         index_entry(map, map->count - 1);
-    return OSF_OK;
+    return &entry->value;
 }
 
 osf_status osf_map_set(osf_map *map, const char *key, osf_value value)

@@ -1,12 +1,14 @@
 #ifndef OSF_BASICS_TEXT_H
 #define OSF_BASICS_TEXT_H
 
+#include "lib/basics/hints.h"
+
 #include <osflow/sys/support.h>
 
 /* Names are short and mostly differ at once, so this beats a call to strcmp(). Neither may be NULL. */
 static inline bool osf_text_equal(const char *a, const char *b)
 {
-    return a == b || (a[0] == b[0] && strcmp(a, b) == 0);
+    return a[0] == b[0] && (!a[0] || (a[1] == b[1] && (!a[1] || a == b || strcmp(a, b) == 0)));
 }
 
 static inline char osf_ascii_lower(char c)
@@ -47,9 +49,13 @@ bool osf_text_is_utf8(const char *text, size_t size);
 /* The size of `name` if it is ASCII and can name a user, status, variable or key; else 0, and osf_name_flaw() knows. */
 static inline size_t osf_plain_name_size(const char *name)
 {
-    size_t size = name ? strlen(name) : 0;
+    size_t size = 0;
 
-    return size <= OSF_NAME_MAX && osf_text_is_ascii(name, size) ? size : 0;
+    if (OSF_RARELY(!name))
+        return 0;
+    while ((signed char)name[size] > 0)
+        size++;
+    return OSF_USUALLY(name[size] == '\0' && size <= OSF_NAME_MAX) ? size : 0;
 }
 
 /* Why `name` cannot name a user, status, variable or key, to follow it in a sentence; NULL if it can. */

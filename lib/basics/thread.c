@@ -1,5 +1,7 @@
 #include "lib/basics/thread.h"
 
+#include "lib/basics/hints.h"
+
 #include <stdatomic.h>
 #include <time.h>
 
@@ -8,7 +10,7 @@ unsigned osf_thread_lane(void)
     static atomic_uint threads_seen;
     static _Thread_local unsigned number;
 
-    if (number == 0)
+    if (OSF_RARELY(number == 0))
         number = atomic_fetch_add(&threads_seen, 1) + 1;
     return number % OSF_LANE_COUNT;
 }

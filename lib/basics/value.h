@@ -25,9 +25,32 @@ struct osf_map {
     uint32_t *slots; /* once the map is large: 2 * capacity of them, each 0 or with an entry's index + 1 */
 };
 
+/*
+ * Assign a value that has just been written. Compilers would read it in wider pieces than it was written in, for which
+ * the processor has to wait.
+ */
+static inline void osf_value_assign(osf_value *to, const osf_value *from)
+{
+    to->type = from->type;
+    to->as.text.data = from->as.text.data;
+    to->as.text.size = from->as.text.size;
+}
+
 /* These keep the key and the value as they are, so both must last as long as the container. */
 osf_status osf_list_push(osf_list *list, osf_value value);
-osf_status osf_map_put(osf_map *map, const char *key, osf_value value);
+
+/* Where the value of `key` is, or is to be written if the key is new; NULL when out of memory. */
+osf_value *osf_map_place(osf_map *map, const char *key);
+
+static inline osf_status osf_map_put(osf_map *map, const char *key, osf_value value)
+{
+    osf_value *place = osf_map_place(map, key);
+
+    if (!place)
+        return OSF_ENOMEM;
+    osf_value_assign(place, &value);
+    return OSF_OK;
+}
 
 /* NULL if `key` is absent or `map` is NULL. */
 osf_value *osf_map_find(const osf_map *map, const char *key);
@@ -61,7 +84,7 @@ static inline bool osf_value_is_plain(const osf_value *value, size_t size)
 /* Copy a plain value. */
 static inline osf_status osf_value_keep_plain(osf_arena *arena, const osf_value *value, osf_value *copy)
 {
-    *copy = *value;
+    osf_value_assign(copy, value);
     if (value->type == OSF_TEXT &&
         !(copy->as.text.data = osf_arena_text(arena, value->as.text.data, value->as.text.size)))
         return OSF_ENOMEM;

@@ -14,19 +14,25 @@
 
 enum { STACK_MEMORY = 6144, MEMORY_MAX = 512 * 1024 * 1024 };
 
+/* Scripts can change a list or a map, and the caller's must stay as it is. */
+static OSF_OUT_OF_LINE osf_status copy_inputs(osf_arena *arena, const osf_map **values)
+{
+    osf_map *copy = osf_map_clone(arena, *values);
+
+    if (!copy)
+        return OSF_ENOMEM;
+    for (uint32_t i = 0; i < copy->count; i++)
+        OSF_TRY(osf_value_copy(arena, copy->entries[i].value, &copy->entries[i].value));
+    *values = copy;
+    return OSF_OK;
+}
+
 static osf_status take_inputs(osf_context *context, const osf_inputs *inputs)
 {
-    osf_value values = osf_map_value((osf_map *)&inputs->values);
-
-    if (inputs->has_containers) {
-        if (!(values.as.map = osf_map_clone(context->arena, &inputs->values)))
-            return OSF_ENOMEM;
-        for (uint32_t i = 0; i < values.as.map->count; i++) {
-            osf_value *value = &values.as.map->entries[i].value;
-            OSF_TRY(osf_value_copy(context->arena, *value, value));
-        }
-    }
-    context->inputs = context->transients.map = values.as.map;
+    context->inputs = &inputs->values;
+    if (OSF_RARELY(inputs->has_containers))
+        OSF_TRY(copy_inputs(context->arena, &context->inputs));
+    context->transients.map = context->inputs;
     context->comment = inputs->comment;
     return OSF_OK;
 }
@@ -56,7 +62,7 @@ static osf_status check_revision(osf_context *context, const osf_command *comman
     int64_t expected = command->inputs && !command->workflow ? command->inputs->revision : 0;
     int64_t revision = osf_context_entry(context)->revision;
 
-    if (!expected || expected == revision)
+    if (OSF_USUALLY(!expected || expected == revision))
         return OSF_OK;
     return osf_context_fail(context, OSF_ECONFLICT,
                             "instance %" PRId64 " is at revision %" PRId64 ", not %" PRId64 " as the caller expects",
@@ -72,7 +78,7 @@ static bool has_rules_to_finish(const osf_context *context)
 }
 
 /* A new instance has no seat yet, and is not worth waiting for one. */
-static void remember(const osf_command_run *run, const osf_change *change)
+static OSF_OUT_OF_LINE void remember(const osf_command_run *run, const osf_change *change)
 {
     osf_id id = change->instance->entry.id;
     osf_seat *seat = run->seat ? run->seat : osf_seat_take(run->configuration->engine.turns, id, OSF_WAIT_NEVER);
@@ -96,22 +102,16 @@ static osf_status seal(osf_context *context, osf_process *process)
     return OSF_OK;
 }
 
-static osf_status commit(osf_context *context, const osf_command_run *run)
+/* `changes` has a place for each of the `count` instances in hand. */
+OSF_SPECIALISED osf_status commit_with(osf_context *context, const osf_command_run *run, const osf_change **changes,
+                                       size_t count)
 {
-    size_t count = context->processes.count;
-    const osf_change **changes = osf_arena_take(context->arena, count * sizeof *changes);
-
-    if (!changes)
-        return OSF_ENOMEM;
-    OSF_TRY(osf_journal_close(context));
-    if (run->stands_in && context->standing.last)
-        OSF_TRY(context->engine->command_hooks->stood_in(context));
     for (size_t i = 0; i < count; i++) {
         osf_process *process = context->processes.items[i];
         OSF_TRY(seal(context, process));
         changes[i] = &process->change;
     }
-    if (run->receipt)
+    if (OSF_RARELY(run->receipt))
         run->receipt->instance = run->command->id;
 
     /* What the store needs is in proportion to what the command has made. */
@@ -120,14 +120,34 @@ static osf_status commit(osf_context *context, const osf_command_run *run)
     osf_change_set set = {count, changes, run->receipt, context->arena};
     osf_status status = run->store->type->commit(run->store, &set, &context->error);
     context->unconfirmed = false;
-    if (status == OSF_OK && run->caches)
+    if (OSF_RARELY(status != OSF_OK))
+        return status == OSF_ECONFLICT && !context->error ? osf_context_lose_race(context) : status;
+    if (run->caches)
         remember(run, changes[0]);
     else
         osf_seat_forget(run->seat);
-    for (size_t i = 0; status == OSF_OK && i < count; i++)
-        if (changes[i]->instance->jobs.count > 0)
+    for (size_t i = 0; i < count; i++)
+        if (OSF_RARELY(changes[i]->instance->jobs.count > 0))
             osf_alarm_set(context->engine->alarm, osf_jobs_next(changes[i]->instance));
-    return status == OSF_ECONFLICT && !context->error ? osf_context_lose_race(context) : status;
+    return OSF_OK;
+}
+
+static OSF_OUT_OF_LINE osf_status commit_several(osf_context *context, const osf_command_run *run)
+{
+    const osf_change **changes = osf_arena_take(context->arena, context->processes.count * sizeof *changes);
+
+    return changes ? commit_with(context, run, changes, context->processes.count) : OSF_ENOMEM;
+}
+
+static osf_status commit(osf_context *context, const osf_command_run *run)
+{
+    const osf_change *change;
+
+    OSF_TRY(osf_journal_close(context));
+    if (OSF_RARELY(run->stands_in && context->standing.last))
+        OSF_TRY(context->engine->command_hooks->stood_in(context));
+    return OSF_USUALLY(context->processes.count == 1) ? commit_with(context, run, &change, 1)
+                                                      : commit_several(context, run);
 }
 
 static osf_status execute(osf_context *context, const osf_command_run *run)
@@ -137,7 +157,7 @@ static osf_status execute(osf_context *context, const osf_command_run *run)
     if (command->inputs)
         OSF_TRY(take_inputs(context, command->inputs));
     OSF_TRY(command->workflow ? create_instance(context, command) : load_instance(context, run));
-    if (context->caller->is_person)
+    if (OSF_RARELY(context->caller->is_person))
         OSF_TRY(context->engine->command_hooks->admit(context, command));
     OSF_TRY(check_revision(context, command));
 
@@ -147,23 +167,17 @@ static osf_status execute(osf_context *context, const osf_command_run *run)
     if (!run->changes)
         return OSF_OK;
 
-    if (has_rules_to_finish(context))
+    if (OSF_RARELY(has_rules_to_finish(context)))
         OSF_TRY(context->engine->command_hooks->finish(context, command));
     return commit(context, run);
 }
 
-static osf_status execute_within_budget(osf_context *context, const osf_command_run *run)
+static void blame_budget(osf_context *context)
 {
-    context->arena->budget = context->arena->reserved + MEMORY_MAX;
-
-    osf_status status = osf_context_note(context, execute(context, run));
-    context->arena->budget = 0;
-    if (status != OSF_ENOMEM || !context->arena->is_spent)
-        return status;
     osf_error_free(context->error);
     context->error = NULL;
     context->status = OSF_OK;
-    return osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d MiB of memory", MEMORY_MAX >> 20);
+    osf_context_fail(context, OSF_ELIMIT, "the command needs more than %d MiB of memory", MEMORY_MAX >> 20);
 }
 
 /* A refusal must not come from a cached instance that is outdated. */
@@ -188,7 +202,7 @@ static void release_definition(const void *process)
 }
 
 /* Have `result` keep alive all that the command saw. That of a change is the events to deliver later. */
-static void keep_for_later(const osf_command_run *run, osf_context *context, void *result)
+static OSF_OUT_OF_LINE void keep_for_later(const osf_command_run *run, osf_context *context, void *result)
 {
     osf_result_hold(result, release_definition, context->processes);
     context->processes.count = 0;
@@ -197,7 +211,7 @@ static void keep_for_later(const osf_command_run *run, osf_context *context, voi
 }
 
 /* Listeners run with the instance free, so that they can act on it. */
-static void announce(osf_command_run *run, const osf_context *context)
+static OSF_OUT_OF_LINE void announce(osf_command_run *run, const osf_context *context)
 {
     osf_seat_leave(run->seat);
     run->seat = NULL;
@@ -213,7 +227,21 @@ static bool should_stand_in(osf_context *context)
     return is_refused && !context->has_deeds && context->engine->command_hooks->may_stand_in(context);
 }
 
-osf_status osf_attempt(osf_command_run *run, void *result, bool *again, osf_error **error)
+static OSF_OUT_OF_LINE void examine_failure(osf_command_run *run, osf_context *context)
+{
+    if (context->status == OSF_ENOMEM && context->arena->is_spent)
+        blame_budget(context);
+    if (context->unconfirmed)
+        confirm_failure(context);
+
+    bool stands_in = context->standing.is_wanted && should_stand_in(context);
+    run->stands_in |= stands_in;
+    run->had_effects |= context->has_effects;
+    run->may_run_again = stands_in || (context->lost_race && !context->has_effects);
+    osf_seat_forget(run->seat);
+}
+
+osf_status osf_attempt(osf_command_run *run, void *result, osf_error **error)
 {
     int64_t stack_memory[STACK_MEMORY / sizeof(int64_t)];
     osf_arena arena;
@@ -232,23 +260,21 @@ osf_status osf_attempt(osf_command_run *run, void *result, bool *again, osf_erro
     };
 
     osf_arena_init(&arena, stack_memory, sizeof stack_memory);
-    if (execute_within_budget(&context, run) != OSF_OK && context.unconfirmed)
-        confirm_failure(&context);
-    *again = context.standing.is_wanted && should_stand_in(&context);
-    run->stands_in |= *again;
-    if (context.status != OSF_OK)
-        osf_seat_forget(run->seat);
-    OSF_EACH (const osf_process, process, context.processes)
-        osf_seat_leave(process->seat);
-    if (context.status == OSF_OK && result)
+    context.arena->budget = context.arena->reserved + MEMORY_MAX;
+    osf_context_note(&context, execute(&context, run));
+    context.arena->budget = 0;
+    if (OSF_RARELY(context.status != OSF_OK))
+        examine_failure(run, &context);
+    /* The seat of the first is the run's. */
+    for (uint32_t i = 1; OSF_RARELY(i < context.processes.count); i++)
+        osf_seat_leave(((const osf_process *)context.processes.items[i])->seat);
+    if (result && context.status == OSF_OK)
         keep_for_later(run, &context, result);
-    else if (context.status == OSF_OK && context.events.count > 0)
+    else if (OSF_RARELY(context.events.count > 0) && context.status == OSF_OK)
         announce(run, &context);
     OSF_EACH (const osf_process, process, context.processes)
         osf_definition_release(process->definition);
     osf_arena_release(&arena);
-    run->had_effects |= context.has_effects;
-    *again |= context.lost_race && !context.has_effects;
     *error = context.error;
     return context.status;
 }

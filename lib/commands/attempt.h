@@ -15,13 +15,13 @@ typedef struct osf_command_run {
     osf_seat *seat;
     bool changes;
     bool caches;
-    bool had_effects; /* in any attempt */
-    bool stands_in;   /* for absent people, since the caller was refused as themselves */
+    bool had_effects;   /* in any attempt */
+    bool stands_in;     /* for absent people, since the caller was refused as themselves */
+    bool may_run_again; /* the attempt that failed lost a race, or needs a substitute's rights, and had no effects */
     osf_receipt *receipt;
     const struct osf_command_run *outer; /* the command whose handler made this call */
 } osf_command_run;
 
-/* *again says whether it lost a race, or needs a substitute's rights, and can safely run anew. */
-osf_status osf_attempt(osf_command_run *run, void *result, bool *again, osf_error **error);
+osf_status osf_attempt(osf_command_run *run, void *result, osf_error **error);
 
 #endif

@@ -41,25 +41,33 @@ static bool settled_by_receipt(const osf_command_run *run, osf_status *status, o
     return true;
 }
 
-static osf_status attempt_until_settled(osf_command_run *run, void *result, osf_error **error)
+static OSF_OUT_OF_LINE osf_status settle_failure(osf_command_run *run, void *result, osf_status status,
+                                                 osf_error **error)
 {
     /* Inside the application's transaction, every attempt may see the same outdated snapshot. */
     int attempts_max = run->workflow->joined ? 2 : ATTEMPTS_MAX;
 
-    for (int attempts = 1;; attempts++) {
-        bool again;
-        osf_status status = osf_attempt(run, result, &again, error);
-        if (status == OSF_OK || (run->receipt && settled_by_receipt(run, &status, error)) || !again ||
+    for (int attempts = 1; status != OSF_OK; attempts++) {
+        if ((run->receipt && settled_by_receipt(run, &status, error)) || !run->may_run_again ||
             attempts == attempts_max)
-            return status;
+            break;
         osf_error_free(*error);
         *error = NULL;
         if (attempts > 1)
             pause_after(attempts);
+        status = osf_attempt(run, result, error);
     }
+    return status;
 }
 
-static osf_status attempt_once_per_key(osf_command_run *run, void *result, osf_error **error)
+static osf_status attempt_until_settled(osf_command_run *run, void *result, osf_error **error)
+{
+    osf_status status = osf_attempt(run, result, error);
+
+    return OSF_USUALLY(status == OSF_OK) ? status : settle_failure(run, result, status, error);
+}
+
+static OSF_OUT_OF_LINE osf_status attempt_once_per_key(osf_command_run *run, void *result, osf_error **error)
 {
     char request[OSF_RECEIPT_REQUEST_SIZE];
     osf_receipt receipt;
@@ -74,7 +82,7 @@ static osf_status attempt_once_per_key(osf_command_run *run, void *result, osf_e
     return status;
 }
 
-static osf_status check_nesting(const osf_command_run *run, osf_error **error)
+static OSF_OUT_OF_LINE osf_status check_nesting(const osf_command_run *run, osf_error **error)
 {
     int depth = 0;
 
@@ -97,15 +105,15 @@ static bool leaves_id_unused(const osf_command_run *run, osf_status status)
     bool blames_store =
         status == OSF_EUNKNOWN || status == OSF_ECONFLICT || status == OSF_EBUSY || status == OSF_ESTORE;
 
-    return status != OSF_OK && !blames_store && run->command->workflow && run->command->id && !run->had_effects &&
-           !run->workflow->joined;
+    return !blames_store && run->command->workflow && run->command->id && !run->had_effects && !run->workflow->joined;
 }
 
 static osf_status run_seated(osf_command_run *run, void *result, osf_error **error)
 {
     osf_command *command = run->command;
 
-    OSF_TRY(check_nesting(run, error));
+    if (OSF_RARELY(run->outer))
+        OSF_TRY(check_nesting(run, error));
 
     osf_engine *engine = &run->configuration->engine;
     run->store = run->workflow->joined ? run->workflow->joined : engine->store;
@@ -116,12 +124,12 @@ static osf_status run_seated(osf_command_run *run, void *result, osf_error **err
                                   run->outer || run->workflow->joined ? OSF_WAIT_NEVER : OSF_WAIT_ALWAYS);
 
     innermost = run;
-    osf_status status = run->changes && command->inputs && command->inputs->idempotency_key
+    osf_status status = OSF_RARELY(run->changes && command->inputs && command->inputs->idempotency_key)
                             ? attempt_once_per_key(run, result, error)
                             : attempt_until_settled(run, result, error);
     innermost = run->outer;
     osf_seat_leave(run->seat);
-    if (leaves_id_unused(run, status))
+    if (OSF_RARELY(status != OSF_OK) && leaves_id_unused(run, status))
         osf_id_return(engine->ids, run->store, command->id);
     return status;
 }
@@ -132,6 +140,8 @@ static osf_status run_command(osf_workflow *workflow, osf_command *command, bool
     osf_error *error = NULL;
     osf_status status = run_seated(&run, result, &error);
 
+    if (OSF_USUALLY(status == OSF_OK && !error))
+        return OSF_OK;
     if (!err)
         osf_error_free(error);
     else
@@ -139,13 +149,10 @@ static osf_status run_command(osf_workflow *workflow, osf_command *command, bool
     return osf_error_end(err, status);
 }
 
-static osf_status change(osf_workflow *workflow, osf_command *command, osf_error **err)
+static OSF_OUT_OF_LINE osf_status change_in_transaction(osf_workflow *workflow, osf_command *command, osf_error **err)
 {
-    if (!workflow->joined)
-        return run_command(workflow, command, true, NULL, err);
-
-    osf_error_begin(err);
     osf_held_events *held = osf_result_new(sizeof *held);
+
     if (!held)
         return osf_error_end(err, OSF_ENOMEM);
 
@@ -155,6 +162,13 @@ static osf_status change(osf_workflow *workflow, osf_command *command, osf_error
     else
         osf_free(held);
     return status;
+}
+
+static osf_status change(osf_workflow *workflow, osf_command *command, osf_error **err)
+{
+    osf_error_begin(err);
+    return OSF_RARELY(workflow->joined) ? change_in_transaction(workflow, command, err)
+                                        : run_command(workflow, command, true, NULL, err);
 }
 
 static osf_status admit(const osf_workflow *workflow, osf_command *command, osf_error **err)
@@ -168,8 +182,8 @@ osf_status osf_command_change(osf_workflow *workflow, osf_command *command, osf_
     OSF_TRY(admit(workflow, command, err));
 
     const osf_array *interceptors = &command->configuration->engine.interceptors;
-    return interceptors->count == 0 ? change(workflow, command, err)
-                                    : osf_intercept(interceptors, change, workflow, command, err);
+    return OSF_USUALLY(interceptors->count == 0) ? change(workflow, command, err)
+                                                 : osf_intercept(interceptors, change, workflow, command, err);
 }
 
 osf_status osf_command_read(osf_workflow *workflow, osf_command *command, void *result, osf_error **err)

@@ -9,24 +9,29 @@
 /* What osf_inputs_new() returns when out of memory, since NULL would mean no inputs. Never written to. */
 static osf_inputs no_memory = {.flaw.status = OSF_ENOMEM};
 
-static void keep_name(osf_arena *arena, osf_flaw *flaw, const char *subject, const char *name, const char **kept)
+static OSF_OUT_OF_LINE void keep_other_name(osf_arena *arena, osf_flaw *flaw, const char *subject, const char *name,
+                                            const char **kept)
 {
-    size_t size = osf_plain_name_size(name);
-
-    if (flaw->status != OSF_OK)
-        return;
-    if (size > 0) {
-        flaw->status = (*kept = osf_arena_text(arena, name, size)) ? OSF_OK : OSF_ENOMEM;
-        return;
-    }
     flaw->subject = subject;
     if (!(flaw->complaint = osf_name_flaw(name, &flaw->status)))
         flaw->status = osf_arena_keep(arena, name, kept);
 }
 
+static void keep_name(osf_arena *arena, osf_flaw *flaw, const char *subject, const char *name, const char **kept)
+{
+    size_t size = osf_plain_name_size(name);
+
+    if (OSF_RARELY(flaw->status != OSF_OK))
+        return;
+    if (OSF_RARELY(size == 0))
+        keep_other_name(arena, flaw, subject, name, kept);
+    else if (!(*kept = osf_arena_text(arena, name, size)))
+        flaw->status = OSF_ENOMEM;
+}
+
 static osf_status report(const osf_flaw *flaw, osf_error **err)
 {
-    if (flaw->status == OSF_OK || !flaw->complaint)
+    if (OSF_USUALLY(flaw->status == OSF_OK) || !flaw->complaint)
         return flaw->status;
     return osf_fail(err, flaw->status, "%s %s", flaw->subject, flaw->complaint);
 }
@@ -106,7 +111,7 @@ void osf_workflow_hold_events(osf_workflow *workflow, osf_held_events *held)
 }
 
 /* Deliver them if there is an `engine`. */
-static void release_held_events(osf_workflow *workflow, const osf_engine *engine)
+static OSF_OUT_OF_LINE void release_held_events(osf_workflow *workflow, const osf_engine *engine)
 {
     while (workflow->first_held) {
         osf_held_events *held = workflow->first_held;
@@ -131,9 +136,10 @@ void osf_workflow_free(osf_workflow *workflow)
 {
     if (!workflow)
         return;
-    release_held_events(workflow, NULL);
-    if (workflow->joined)
+    if (OSF_RARELY(workflow->joined)) {
+        release_held_events(workflow, NULL);
         workflow->joined->type->close(workflow->joined);
+    }
     osf_arena_release(&workflow->arena);
     osf_heap_free(workflow);
 }
@@ -150,27 +156,39 @@ osf_inputs *osf_inputs_new(void)
     return inputs;
 }
 
-void osf_inputs_set(osf_inputs *inputs, const char *name, osf_value value)
+/* Check a value that is not plain, and replace it by a copy. */
+static OSF_OUT_OF_LINE osf_status keep_other_value(osf_inputs *inputs, const char *name, osf_value *value)
 {
     osf_flaw *flaw = &inputs->flaw;
 
-    keep_name(&inputs->arena, flaw, "the name of an input", name, &name);
-    if (flaw->status != OSF_OK)
-        return;
-    if (osf_value_is_plain(&value, OSF_VALUE_MAX)) {
-        if ((flaw->status = osf_value_keep_plain(&inputs->arena, &value, &value)) == OSF_OK)
-            flaw->status = osf_map_put(&inputs->values, name, value);
-        return;
-    }
-    if (value.type != OSF_OBJECT && (flaw->complaint = osf_value_flaw(value, &flaw->status))) {
+    if (value->type != OSF_OBJECT && (flaw->complaint = osf_value_flaw(*value, &flaw->status))) {
         flaw->subject = osf_arena_format(&inputs->arena, "the input \"%s\"", name);
         if (!flaw->subject)
             flaw->subject = "an input";
-        return;
+        return flaw->status;
     }
-    inputs->has_containers |= value.type == OSF_LIST || value.type == OSF_MAP;
-    if ((flaw->status = osf_value_copy(&inputs->arena, value, &value)) == OSF_OK)
-        flaw->status = osf_map_put(&inputs->values, name, value);
+    inputs->has_containers |= value->type == OSF_LIST || value->type == OSF_MAP;
+    return osf_value_copy(&inputs->arena, *value, value);
+}
+
+static osf_status set_input(osf_inputs *inputs, const char *name, osf_value *value)
+{
+    keep_name(&inputs->arena, &inputs->flaw, "the name of an input", name, &name);
+    OSF_TRY(inputs->flaw.status);
+    OSF_TRY(OSF_USUALLY(osf_value_is_plain(value, OSF_VALUE_MAX)) ? osf_value_keep_plain(&inputs->arena, value, value)
+                                                                  : keep_other_value(inputs, name, value));
+
+    osf_value *place = osf_map_place(&inputs->values, name);
+    if (!place)
+        return OSF_ENOMEM;
+    osf_value_assign(place, value);
+    return OSF_OK;
+}
+
+void osf_inputs_set(osf_inputs *inputs, const char *name, osf_value value)
+{
+    if (inputs->flaw.status == OSF_OK)
+        inputs->flaw.status = set_input(inputs, name, &value);
 }
 
 osf_arena *osf_inputs_arena(osf_inputs *inputs)

@@ -363,20 +363,24 @@ static osf_status number_latest(osf_slot *slot, osf_store *store, const osf_defi
     return status;
 }
 
-osf_status osf_catalog_newest(osf_catalog *catalog, osf_store *store, const char *name,
-                              const osf_definition **definition, osf_error **err)
+static OSF_COLD osf_status look_for_newest(osf_catalog *catalog, osf_store *store, const char *name,
+                                           const osf_definition **definition, osf_error **err)
 {
-    *definition = osf_shelf_find(&catalog->shelf, name, 0);
-    if (*definition)
-        return OSF_OK;
-
     osf_slot *slot = osf_shelf_visit(&catalog->shelf, name);
+
     if (!slot)
         return OSF_ENOMEM;
     look_if_due(slot, store);
     osf_status status = number_latest(slot, store, definition, err);
     osf_shelf_leave(&catalog->shelf, slot);
     return status;
+}
+
+osf_status osf_catalog_newest(osf_catalog *catalog, osf_store *store, const char *name,
+                              const osf_definition **definition, osf_error **err)
+{
+    *definition = osf_shelf_find(&catalog->shelf, name, 0);
+    return *definition ? OSF_OK : look_for_newest(catalog, store, name, definition, err);
 }
 
 static osf_status load_version(osf_slot *slot, osf_store *store, osf_arena *arena, int64_t version,

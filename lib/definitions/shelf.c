@@ -3,41 +3,28 @@
 #include "lib/basics/error.h"
 #include "lib/basics/text.h"
 
-#include <sched.h>
-
 /* Outdated editions kept although nothing refers to them, for the instances that still run on them. */
 enum { SPARE_EDITIONS = 8 };
-
-static void lock_lane(osf_shelf *shelf, unsigned lane)
-{
-    while (atomic_exchange_explicit(&shelf->lanes[lane].locked, true, memory_order_acquire))
-        sched_yield();
-}
-
-static void unlock_lane(osf_shelf *shelf, unsigned lane)
-{
-    atomic_store_explicit(&shelf->lanes[lane].locked, false, memory_order_release);
-}
 
 static unsigned begin_reading(osf_shelf *shelf)
 {
     unsigned lane = osf_thread_lane();
 
-    lock_lane(shelf, lane);
+    osf_latch_close(&shelf->lanes[lane].latch);
     return lane;
 }
 
 static void begin_writing(osf_shelf *shelf)
 {
     for (unsigned lane = 0; lane < OSF_LANE_COUNT; lane++)
-        lock_lane(shelf, lane);
+        osf_latch_close(&shelf->lanes[lane].latch);
 }
 
 static void end_writing(osf_shelf *shelf)
 {
     for (unsigned lane = 0; lane < OSF_LANE_COUNT; lane++) {
         shelf->lanes[lane].recent = NULL;
-        unlock_lane(shelf, lane);
+        osf_latch_open(&shelf->lanes[lane].latch);
     }
 }
 
@@ -72,7 +59,7 @@ void osf_shelf_release(osf_shelf *shelf)
     }
 }
 
-static osf_slot *find_slot(const osf_shelf *shelf, const char *name)
+static OSF_OUT_OF_LINE osf_slot *find_slot(const osf_shelf *shelf, const char *name)
 {
     osf_slot *slot;
 
@@ -99,7 +86,7 @@ const osf_definition *osf_shelf_find(osf_shelf *shelf, const char *name, int64_t
     unsigned lane = begin_reading(shelf);
     const osf_slot *slot = shelf->lanes[lane].recent;
 
-    if (!slot || strcmp(slot->name, name) != 0)
+    if (OSF_RARELY(!slot || strcmp(slot->name, name) != 0))
         slot = shelf->lanes[lane].recent = find_slot(shelf, name);
 
     const osf_edition *edition = slot ? find_settled(slot, version) : NULL;
@@ -107,7 +94,7 @@ const osf_definition *osf_shelf_find(osf_shelf *shelf, const char *name, int64_t
 
     if (definition)
         osf_definition_retain(definition);
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     return definition;
 }
 
@@ -135,7 +122,7 @@ osf_slot *osf_shelf_visit(osf_shelf *shelf, const char *name)
 
     if (slot)
         slot->visitors++;
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     if (slot)
         return slot;
 
@@ -162,7 +149,7 @@ void osf_shelf_leave(osf_shelf *shelf, osf_slot *slot)
 
     if (kept)
         slot->visitors--;
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     if (kept)
         return;
 
@@ -186,7 +173,7 @@ osf_status osf_shelf_names(osf_shelf *shelf, bool only_defined, osf_arena *arena
         const char *name = osf_arena_copy(arena, slot->name, strlen(slot->name));
         status = name ? osf_array_add(names, arena, name) : OSF_ENOMEM;
     }
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     return status;
 }
 
@@ -202,7 +189,7 @@ osf_status osf_shelf_latest(osf_shelf *shelf, osf_slot *slot, osf_edition *lates
     } else {
         status = slot->error ? osf_error_repeat(err, slot->error) : OSF_ENOMEM;
     }
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     return status;
 }
 
@@ -314,7 +301,7 @@ osf_status osf_shelf_error(osf_shelf *shelf, const osf_slot *slot, osf_error **e
     unsigned lane = begin_reading(shelf);
     osf_status status = slot->error ? osf_error_repeat(err, slot->error) : OSF_OK;
 
-    unlock_lane(shelf, lane);
+    osf_latch_open(&shelf->lanes[lane].latch);
     return status;
 }
 

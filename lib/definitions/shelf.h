@@ -6,6 +6,7 @@
 #define OSF_DEFINITIONS_SHELF_H
 
 #include "lib/basics/hash.h"
+#include "lib/basics/latch.h"
 #include "lib/definitions/catalog.h"
 
 #include <osflow/sys/factory.h>
@@ -46,7 +47,7 @@ typedef struct osf_shelf {
     struct {
         char padding[OSF_CACHE_LINE - 2 * sizeof(void *)];
         const osf_slot *recent; /* found last; a writer forgets it */
-        atomic_bool locked;
+        osf_latch latch;
     } lanes[OSF_LANE_COUNT + 1]; /* the last only keeps the rest apart */
     osf_slot *slots;
     osf_registry *registry;

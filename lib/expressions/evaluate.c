@@ -116,14 +116,14 @@ static osf_status call(osf_run *run, const osf_node *node, osf_value *value)
 {
     osf_value few[ARGUMENTS_ON_STACK];
     size_t count = node->items.count;
-    osf_value *args = count <= OSF_COUNT(few) ? few : OSF_NEW_ARRAY(run->arena, osf_value, count);
+    osf_value *args = OSF_USUALLY(count <= OSF_COUNT(few)) ? few : OSF_NEW_ARRAY(run->arena, osf_value, count);
 
     if (!args)
         return OSF_ENOMEM;
     OSF_TRY(evaluate_operand(run, node->first, value));
     for (size_t i = 0; i < count; i++)
         OSF_TRY(evaluate_operand(run, node->items.items[i], &args[i]));
-    if (node->kind == NODE_CONSTRUCT)
+    if (OSF_RARELY(node->kind == NODE_CONSTRUCT))
         return osf_invoke(run, &osf_exception_constructor, value, args, count);
     return osf_member_call(run, node->name, (osf_method_cache *)&node->cache, value, args, count);
 }

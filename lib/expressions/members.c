@@ -2,11 +2,14 @@
 #include "lib/basics/text.h"
 #include "lib/expressions/tree.h"
 
+#include <limits.h>
+
+/* OSF_NULL for a letter that names no single type. */
 static osf_type parameter_type(char letter)
 {
-    static const osf_type types[] = {
-        ['s'] = OSF_TEXT, ['S'] = OSF_TEXT, ['i'] = OSF_INT, ['d'] = OSF_DOUBLE, ['b'] = OSF_BOOL,
-        ['t'] = OSF_TIME, ['l'] = OSF_LIST, ['m'] = OSF_MAP, ['v'] = OSF_NULL};
+    static const osf_type types[UCHAR_MAX + 1] = {
+        ['s'] = OSF_TEXT, ['S'] = OSF_TEXT, ['i'] = OSF_INT,  ['d'] = OSF_DOUBLE,
+        ['b'] = OSF_BOOL, ['t'] = OSF_TIME, ['l'] = OSF_LIST, ['m'] = OSF_MAP};
 
     return types[(unsigned char)letter];
 }
@@ -25,11 +28,10 @@ static osf_status adapt_argument(osf_run *run, const osf_method *method, char le
                          osf_simple_class_name(*argument));
 }
 
-/* The result replaces *self. */
-osf_status osf_invoke(osf_run *run, const osf_method *method, osf_value *self, osf_value *args, size_t count)
+static OSF_OUT_OF_LINE osf_status adapt_arguments(osf_run *run, const osf_method *method, const osf_value *self,
+                                                  osf_value *args, size_t count)
 {
     const char *letter = method->parameters;
-    size_t bytes = self->type == OSF_TEXT ? self->as.text.size : 0;
     bool optional = false;
     size_t i = 0;
 
@@ -40,17 +42,44 @@ osf_status osf_invoke(osf_run *run, const osf_method *method, osf_value *self, o
         }
         if (*letter != '*' && *letter != 'o' && args[i].type != parameter_type(*letter))
             OSF_TRY(adapt_argument(run, method, *letter, &args[i]));
-        bytes += args[i].type == OSF_TEXT ? args[i].as.text.size : 0;
         letter += *letter != '*';
     }
     if (i < count || (*letter && !optional && *letter != '|' && *letter != '*'))
         return osf_run_fail(run, OSF_EHANDLER, "%s has no method %s() that takes %zu argument%s",
                             osf_simple_class_name(*self), method->name, count, count == 1 ? "" : "s");
+    return OSF_OK;
+}
 
-    osf_invocation call = {.run = run, .self = *self, .args = args, .count = count, .variant = method->variant};
+/* Most calls have just the types that the letters name. */
+static bool fit_as_they_are(const char *letters, const osf_value *args, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (args[i].type != parameter_type(letters[i]) || args[i].type == OSF_NULL)
+            return false;
+    return letters[count] == '\0';
+}
+
+OSF_SPECIALISED osf_status invoke(osf_run *run, const osf_method *method, osf_value *self, osf_value *args,
+                                  size_t count)
+{
+    osf_invocation call = {.run = run, .args = args, .count = count, .variant = method->variant};
+    size_t bytes = self->type == OSF_TEXT ? self->as.text.size : 0;
+
+    if (OSF_RARELY(!fit_as_they_are(method->parameters, args, count)))
+        OSF_TRY(adapt_arguments(run, method, self, args, count));
+    for (size_t i = 0; i < count; i++)
+        bytes += args[i].type == OSF_TEXT ? args[i].as.text.size : 0;
+    osf_value_assign(&call.self, self);
     OSF_TRY(method->call(&call));
-    *self = call.result;
+    osf_value_assign(self, &call.result);
     return osf_run_charge(run, osf_text_steps(bytes));
+}
+
+/* The result replaces *self. */
+OSF_OUT_OF_LINE osf_status osf_invoke(osf_run *run, const osf_method *method, osf_value *self, osf_value *args,
+                                      size_t count)
+{
+    return invoke(run, method, self, args, count);
 }
 
 static const osf_method *recall(osf_method_cache *cache, const osf_object_class *type)
@@ -141,6 +170,16 @@ static osf_status call_by_name(osf_run *run, const osf_object_class *type, const
     return osf_run_charge(run, 1);
 }
 
+static OSF_OUT_OF_LINE osf_status find_and_call(osf_run *run, const osf_object_class *type, const char *name,
+                                                osf_method_cache *cache, osf_value *self, osf_value *args, size_t count)
+{
+    if (type->call_by_name)
+        return call_by_name(run, type, name, self, args, count);
+
+    const osf_method *method = remember(cache, osf_class_method(type, name));
+    return method ? osf_invoke(run, method, self, args, count) : call_inherited(run, name, self, args, count);
+}
+
 osf_status osf_member_call(osf_run *run, const char *name, osf_method_cache *cache, osf_value *self, osf_value *args,
                            size_t count)
 {
@@ -148,11 +187,8 @@ osf_status osf_member_call(osf_run *run, const char *name, osf_method_cache *cac
         self->type == OSF_OBJECT && self->as.object.type ? self->as.object.type : osf_class_of(*self);
     const osf_method *method = recall(cache, type);
 
-    if (!method && type->call_by_name)
-        return call_by_name(run, type, name, self, args, count);
-    if (!method && !(method = remember(cache, osf_class_method(type, name))))
-        return call_inherited(run, name, self, args, count);
-    return osf_invoke(run, method, self, args, count);
+    return OSF_USUALLY(method) ? invoke(run, method, self, args, count)
+                               : find_and_call(run, type, name, cache, self, args, count);
 }
 
 static osf_status list_index(osf_run *run, osf_value *key)

@@ -2,6 +2,7 @@
 #ifndef OSF_EXPRESSIONS_OBJECT_H
 #define OSF_EXPRESSIONS_OBJECT_H
 
+#include "lib/basics/value.h"
 #include "lib/expressions/expression.h"
 
 typedef struct osf_invocation {
@@ -48,7 +49,7 @@ static inline osf_value osf_object_value(const osf_object_class *type, const voi
 
 static inline osf_status osf_return(osf_invocation *call, osf_value result)
 {
-    call->result = result;
+    osf_value_assign(&call->result, &result);
     return OSF_OK;
 }
 

@@ -26,8 +26,9 @@ osf_status osf_schedule_at_rest(osf_context *context, osf_operation_fn run, osf_
 /* As the last thing that an operation does, and never in a cycle: the same, but at once if it has scheduled nothing. */
 static inline osf_status osf_continue(osf_context *context, osf_operation_fn run, osf_token *token, const void *data)
 {
-    if (context->agenda.last_added)
+    if (OSF_RARELY(context->agenda.last_added))
         return osf_schedule(context, run, token, data);
+    OSF_TRY(context->status);
     context->token = token;
     context->task = NULL;
     return run(context, token, data);

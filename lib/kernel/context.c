@@ -8,7 +8,7 @@
 
 osf_status osf_context_note(osf_context *context, osf_status status)
 {
-    if (context->status == OSF_OK)
+    if (OSF_RARELY(status != OSF_OK) && context->status == OSF_OK)
         context->status = status;
     return context->status;
 }
@@ -143,7 +143,8 @@ osf_status osf_context_allow_effects(osf_context *context, unsigned flags)
     return OSF_OK;
 }
 
-osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind, const char *name, int line)
+OSF_OUT_OF_LINE osf_status osf_context_blame(osf_context *context, osf_status status, const char *kind,
+                                             const char *name, int line)
 {
     if (status == OSF_OK && context->status == OSF_OK)
         return OSF_OK;
@@ -164,6 +165,16 @@ osf_status osf_context_lack(osf_context *context, const osf_handler_slot *slot, 
         osf_handler_kind_name(kind), slot->name);
 }
 
+static OSF_OUT_OF_LINE osf_status allow_handler(osf_context *context, unsigned flags, osf_handler_kind kind)
+{
+    bool had_deeds = context->has_deeds;
+
+    OSF_TRY(osf_context_allow_effects(context, flags));
+    if (kind == OSF_CONDITION || kind == OSF_REGISTER)
+        context->has_deeds = had_deeds;
+    return OSF_OK;
+}
+
 osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, osf_handler_kind kind, int line,
                             const osf_map *args, osf_value *result)
 {
@@ -173,14 +184,11 @@ osf_status osf_context_call(osf_context *context, const osf_handler_slot *slot, 
     result->as.integer = 0;
     if (!handler)
         return osf_context_lack(context, slot, kind, line);
-
-    bool had_deeds = context->has_deeds;
-    OSF_TRY(osf_context_allow_effects(context, handler->flags));
-    if (kind == OSF_CONDITION || kind == OSF_REGISTER)
-        context->has_deeds = had_deeds;
+    if (OSF_RARELY(!(handler->flags & OSF_REPEATABLE)))
+        OSF_TRY(allow_handler(context, handler->flags, kind));
 
     osf_status status = invoke(context, handler, kind, args, result);
-    if (status == OSF_OK && context->status == OSF_OK)
+    if (OSF_USUALLY(status == OSF_OK && context->status == OSF_OK))
         return OSF_OK;
     return osf_context_blame(context, status, osf_handler_kind_name(kind), slot->name, line);
 }

@@ -13,7 +13,7 @@ typedef struct osf_listener {
 
 static inline bool osf_has_listeners(const osf_context *context)
 {
-    return context->engine->listeners.count > 0;
+    return OSF_RARELY(context->engine->listeners.count > 0);
 }
 
 /* Note an event of the instance in hand, if anybody listens. `subject` is its osf_step, osf_task or name. */

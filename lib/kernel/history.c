@@ -35,15 +35,15 @@ osf_status osf_history_add(osf_context *context, osf_history_row *row)
 
     row->sequence = ++instance->history_count;
     row->ended = context->now;
-    if (context->comment && row->caller == context->caller->name && process == context->processes.items[0] &&
-        row->kind != OSF_HISTORY_START && !row->comment) {
+    if (OSF_RARELY(context->comment) && row->caller == context->caller->name &&
+        process == context->processes.items[0] && row->kind != OSF_HISTORY_START && !row->comment) {
         row->comment = context->comment;
         context->comment = NULL;
     }
     instance->since_step++;
     if (row->kind == OSF_HISTORY_STEP) {
         instance->since_step = 0;
-        if (instance->recalled.count > 0 && find_recalled(instance, row->activity, &index) &&
+        if (OSF_RARELY(instance->recalled.count > 0) && find_recalled(instance, row->activity, &index) &&
             !(instance->recalled.items[index] = (void *)to_recall(context->arena, row)))
             return OSF_ENOMEM;
     }

@@ -21,7 +21,7 @@ typedef struct osf_kernel_hooks {
 /* Whether the command's moves in the instance in hand go into a trail. */
 static inline bool osf_is_traced(const osf_context *context)
 {
-    return context->process->definition->keeps_trail && context->changes;
+    return OSF_RARELY(context->process->definition->keeps_trail) && context->changes;
 }
 
 #endif

@@ -24,10 +24,11 @@ osf_status osf_journal_track(osf_context *context, const osf_array *scope, osf_v
         return OSF_ENOMEM;
     *variable->change = (osf_tracked_change){
         .made = {.name = variable->name, .is_local = scope != &process->instance.variables},
-        .before = variable->value,
         .is_new = is_new,
         .was_apart = variable->apart != 0,
     };
+    if (!is_new)
+        variable->change->before = variable->value;
     return osf_array_add(&process->tracked, context->arena, variable->change);
 }
 
@@ -69,7 +70,7 @@ static osf_history_row *callers_row(const osf_context *context)
     return NULL;
 }
 
-static osf_status keep_changes(osf_context *context)
+static OSF_OUT_OF_LINE osf_status keep_changes(osf_context *context)
 {
     osf_array *tracked = &context->process->tracked;
     osf_history_row *host = callers_row(context);
@@ -101,23 +102,19 @@ static osf_status keep_state(osf_context *context)
     return OSF_OK;
 }
 
-static osf_status close_process(osf_context *context, bool is_commands_own)
+static osf_status close_process(osf_context *context, osf_process *process)
 {
-    const osf_process *process = context->process;
-
+    osf_context_switch(context, process);
     if (process->tracked.count > 0)
         OSF_TRY(keep_changes(context));
-    OSF_TRY(keep_state(context));
-    if (is_commands_own && context->comment)
-        return osf_history_note(context, &(osf_history_row){.kind = OSF_HISTORY_COMMENT});
-    return OSF_OK;
+    return keep_state(context);
 }
 
 osf_status osf_journal_close(osf_context *context)
 {
-    for (uint32_t i = context->processes.count; i > 0; i--) {
-        osf_context_switch(context, context->processes.items[i - 1]);
-        OSF_TRY(close_process(context, i == 1));
-    }
-    return OSF_OK;
+    for (uint32_t i = context->processes.count - 1; OSF_RARELY(i > 0); i--)
+        OSF_TRY(close_process(context, context->processes.items[i]));
+    OSF_TRY(close_process(context, context->processes.items[0]));
+    return OSF_RARELY(context->comment) ? osf_history_note(context, &(osf_history_row){.kind = OSF_HISTORY_COMMENT})
+                                        : OSF_OK;
 }

@@ -73,7 +73,7 @@ static osf_status find_newest(osf_context *context, const char *workflow, const 
 {
     osf_status status = osf_catalog_newest(context->engine->catalog, context->store, workflow, newest, &context->error);
 
-    if (status == OSF_OK || status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY ||
+    if (OSF_USUALLY(status == OSF_OK) || status == OSF_ENOMEM || status == OSF_ESTORE || status == OSF_EBUSY ||
         status == OSF_EUNKNOWN)
         return status;
     osf_error_free(context->error);
@@ -82,21 +82,15 @@ static osf_status find_newest(osf_context *context, const char *workflow, const 
     return OSF_OK;
 }
 
-static osf_status choose_version(osf_context *context)
+/* For an instance that is not at the `newest` version, which may be NULL. Takes the reference to that over. */
+static OSF_OUT_OF_LINE osf_status stay_or_move(osf_context *context, const osf_definition *newest)
 {
     osf_process *process = context->process;
     osf_entry *entry = &process->instance.entry;
-    const osf_definition *newest = NULL;
-
-    OSF_TRY(find_newest(context, entry->workflow, &newest));
-    if (newest && newest->descriptor.version == entry->version) {
-        process->definition = newest;
-        return OSF_OK;
-    }
-
     const osf_definition *own = NULL;
     osf_status status = osf_catalog_version(context->engine->catalog, context->store, entry->workflow, entry->version,
                                             &own, &context->error);
+
     if (status == OSF_OK && should_move(&process->instance, own, newest)) {
         entry->version = newest->descriptor.version;
         process->definition = newest;
@@ -106,6 +100,18 @@ static osf_status choose_version(osf_context *context)
     process->definition = status == OSF_OK ? own : NULL;
     osf_definition_release(newest);
     return status;
+}
+
+static osf_status choose_version(osf_context *context)
+{
+    const osf_entry *entry = osf_context_entry(context);
+    const osf_definition *newest = NULL;
+
+    OSF_TRY(find_newest(context, entry->workflow, &newest));
+    if (OSF_RARELY(!newest || newest->descriptor.version != entry->version))
+        return stay_or_move(context, newest);
+    context->process->definition = newest;
+    return OSF_OK;
 }
 
 static bool is_named(const osf_array *variables)
@@ -130,12 +136,8 @@ static bool is_count(int64_t number)
     return number >= 0 && number <= INT64_MAX / 2;
 }
 
-/* What the kernel relies on. A parent is older than its child, so no chain of them is a loop. */
-static bool is_whole(const osf_instance *instance, osf_id id)
+static OSF_OUT_OF_LINE bool has_whole_records(const osf_instance *instance)
 {
-    OSF_EACH (const osf_token, token, instance->tokens)
-        if (token->parent >= token->id || !is_named(&token->variables))
-            return false;
     OSF_EACH (const osf_task_record, task, instance->tasks)
         if (!is_names(task->users) || !is_names(task->groups) || !is_named(&task->variables))
             return false;
@@ -148,6 +150,18 @@ static bool is_whole(const osf_instance *instance, osf_id id)
     OSF_EACH (const osf_history_row, row, instance->recalled)
         if (!row->activity || !is_count(row->sequence))
             return false;
+    return true;
+}
+
+/* What the kernel relies on. A parent is older than its child, so no chain of them is a loop. */
+static bool is_whole(const osf_instance *instance, osf_id id)
+{
+    OSF_EACH (const osf_token, token, instance->tokens)
+        if (token->parent >= token->id || !is_named(&token->variables))
+            return false;
+    if (OSF_RARELY(instance->tasks.count | instance->jobs.count | instance->copies.count | instance->recalled.count) &&
+        !has_whole_records(instance))
+        return false;
     if (!is_count(instance->entry.revision) || !is_count(instance->last_key) || !is_count(instance->history_count) ||
         !is_count(instance->since_step))
         return false;

@@ -94,22 +94,31 @@ static osf_status resume_parent(osf_context *context, osf_token *unused, const v
     return OSF_OK;
 }
 
+static OSF_OUT_OF_LINE osf_status cancel_work(osf_context *context)
+{
+    const osf_array *tasks = &context->process->instance.tasks;
+
+    osf_jobs_cancel(context, (osf_job_filter){0}); /* first, so that no task or token has to search them */
+    for (uint32_t i = tasks->count; i > 0; i--) {
+        osf_task_record *task = tasks->items[i - 1];
+        if (!(task->flags & OSF_FLAG_OUTLIVES))
+            OSF_TRY(osf_task_cancel(context, task));
+    }
+    return OSF_OK;
+}
+
 osf_status osf_process_end(osf_context *context, osf_state state, const char *outcome)
 {
     osf_instance *instance = &context->process->instance;
     osf_status status;
-    const char *flaw = outcome ? osf_name_flaw(outcome, &status) : NULL;
+    const char *flaw = outcome && !osf_plain_name_size(outcome) ? osf_name_flaw(outcome, &status) : NULL;
 
     if (osf_state_is_final(instance->entry.state))
         return OSF_OK;
     if (flaw)
         return osf_context_fail(context, status, "the outcome %s", flaw);
-    osf_jobs_cancel(context, (osf_job_filter){0}); /* first, so that no task or token has to search them */
-    for (uint32_t i = instance->tasks.count; i > 0; i--) {
-        osf_task_record *task = instance->tasks.items[i - 1];
-        if (!(task->flags & OSF_FLAG_OUTLIVES))
-            OSF_TRY(osf_task_cancel(context, task));
-    }
+    if (OSF_RARELY(instance->jobs.count > 0 || instance->tasks.count > 0))
+        OSF_TRY(cancel_work(context));
     OSF_TRY(osf_tokens_end(context, (osf_ending){0}));
     instance->entry.state = state;
     instance->entry.ended = context->now;

@@ -9,22 +9,27 @@
 #include "lib/kernel/tasks.h"
 #include "lib/kernel/variables.h"
 
-static osf_status add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
+static osf_status add(osf_context *context, const osf_activity *activity, const osf_token_draft *draft,
+                      osf_token **token)
 {
     osf_instance *instance = &context->process->instance;
 
     if (instance->tokens.count >= OSF_TOKENS_MAX)
         return osf_context_fail_at(context, OSF_ELIMIT, activity->line,
                                    "an instance can be in at most %d places at once", OSF_TOKENS_MAX);
-    OSF_TRY(osf_context_check_name(context, "the status of a step", draft->status));
-    OSF_TRY(osf_context_check_name(context, "the owner of a step", draft->owner));
-    OSF_TRY(osf_context_check_name(context, "the name of a token", draft->name));
     if (!(*token = osf_arena_take(context->arena, sizeof **token)))
         return OSF_ENOMEM;
-    **token = *draft;
-    (*token)->id = ++instance->last_key;
-    (*token)->at = activity;
-    (*token)->activity = activity->key;
+    **token = (osf_token){
+        .id = ++instance->last_key,
+        .activity = activity->key,
+        .status = draft->status,
+        .owner = draft->owner,
+        .due = draft->due,
+        .previous = draft->previous,
+        .parent = draft->parent,
+        .name = draft->name,
+        .at = activity,
+    };
     return osf_array_add(&instance->tokens, context->arena, *token);
 }
 
@@ -32,17 +37,18 @@ static osf_status begin_stay(osf_context *context, osf_token *token)
 {
     token->started = context->now;
     token->view = NULL;
-    if (token->at->rules)
+    if (OSF_RARELY(token->at->rules))
         OSF_TRY(context->engine->hooks->arrived(context, token, NULL));
     return osf_has_listeners(context) ? osf_event_add(context, OSF_EVENT_ENTERED, osf_token_view(context, token))
                                       : OSF_OK;
 }
 
-osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token)
+osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token_draft *draft,
+                         osf_token **token)
 {
     OSF_TRY(add(context, activity, draft, token));
     context->made = *token;
-    if (context->next_owner.type != OSF_NULL)
+    if (OSF_RARELY(context->next_owner.type != OSF_NULL))
         (*token)->owner = osf_value_text(context->next_owner);
     context->next_owner.type = OSF_NULL;
     return begin_stay(context, *token);
@@ -50,7 +56,8 @@ osf_status osf_token_add(osf_context *context, const osf_activity *activity, con
 
 osf_status osf_token_branch(osf_context *context, osf_token *parent, const char *name, osf_token **child)
 {
-    return add(context, parent->at, &(osf_token){.parent = parent->id, .name = name}, child);
+    OSF_TRY(osf_context_check_name(context, "the name of a token", name));
+    return add(context, parent->at, &(osf_token_draft){.parent = parent->id, .name = name}, child);
 }
 
 osf_status osf_context_set_owner(osf_context *context, const char *owner)
@@ -69,7 +76,7 @@ osf_status osf_context_set_owner(osf_context *context, const char *owner)
     return OSF_OK;
 }
 
-static osf_status drop_ballots(osf_context *context, osf_token *token)
+static OSF_OUT_OF_LINE osf_status drop_ballots(osf_context *context, osf_token *token)
 {
     const osf_array *tasks = &context->process->instance.tasks;
 
@@ -84,9 +91,9 @@ static osf_status drop_ballots(osf_context *context, osf_token *token)
 
 static osf_status end_stay(osf_context *context, osf_token *token, osf_ending ending)
 {
-    if (token->ballots.type != OSF_NULL)
+    if (OSF_RARELY(token->ballots.type != OSF_NULL))
         OSF_TRY(drop_ballots(context, token));
-    if (token->called)
+    if (OSF_RARELY(token->called))
         OSF_TRY(osf_process_abandon(context, token, OSF_KILLED));
     if (!token->started && token->parent)
         return OSF_OK;
@@ -94,7 +101,6 @@ static osf_status end_stay(osf_context *context, osf_token *token, osf_ending en
     osf_history_row *row = osf_arena_take(context->arena, sizeof *row);
     if (!row)
         return OSF_ENOMEM;
-    OSF_TRY(osf_context_check_name(context, "the old status of a step", ending.status));
     *row = (osf_history_row){
         .kind = OSF_HISTORY_STEP,
         .token = token->id,
@@ -115,7 +121,7 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
 {
     OSF_TRY(osf_context_check_name(context, "the name of a transition", via));
     OSF_TRY(end_stay(context, token, (osf_ending){.action = via, .caller = context->caller->name}));
-    if (context->process->instance.jobs.count > 0)
+    if (OSF_RARELY(context->process->instance.jobs.count > 0))
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id, .flags = OSF_JOB_SIGNALS});
     token->at = to;
     token->activity = to->key;
@@ -124,23 +130,20 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
 
 static osf_status retire(osf_context *context, osf_token *token, osf_ending ending)
 {
-    if (!osf_token_has_ended(token) && context->process->instance.jobs.count > 0)
+    if (OSF_RARELY(context->process->instance.jobs.count > 0) && !osf_token_has_ended(token))
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id});
     token->flags |= OSF_TOKEN_ENDED;
-    if (token->variables.count > 0)
+    if (OSF_RARELY(token->variables.count > 0))
         OSF_TRY(osf_variables_close(context, &token->variables));
     return end_stay(context, token, ending);
 }
 
-/* Descendants are younger, so one pass from the token on finds them all. */
-osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending ending)
+/* Descendants are younger, so one pass from the token at `first`, which has ended, finds them all. */
+static OSF_OUT_OF_LINE osf_status end_descendants(osf_context *context, size_t first)
 {
     osf_array *tokens = &context->process->instance.tokens;
-    size_t first;
+    const osf_token *token = tokens->items[first];
 
-    if (!osf_array_find_id(tokens, token->id, &first))
-        return OSF_OK;
-    OSF_TRY(retire(context, token, ending));
     for (size_t i = first + 1; i < tokens->count; i++) {
         osf_token *other = tokens->items[i];
         const osf_token *parent = other->parent >= token->id ? osf_token_parent(context, other) : NULL;
@@ -153,6 +156,20 @@ osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending endi
         if (!osf_token_has_ended(tokens->items[i]))
             tokens->items[kept++] = tokens->items[i];
     tokens->count = (uint32_t)kept;
+    return OSF_OK;
+}
+
+osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending ending)
+{
+    osf_array *tokens = &context->process->instance.tokens;
+    size_t index;
+
+    if (!osf_array_find_id(tokens, token->id, &index))
+        return OSF_OK;
+    OSF_TRY(retire(context, token, ending));
+    if (index + 1 < tokens->count)
+        return end_descendants(context, index);
+    tokens->count--;
     return OSF_OK;
 }
 

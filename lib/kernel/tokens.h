@@ -6,13 +6,23 @@
 
 enum { OSF_TOKENS_MAX = 20000 };
 
-/* Add a token at `activity`, from a `draft` whose text lasts for the command. */
-osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token *draft, osf_token **token);
+/* What a token starts with. Its text lasts for the command, and is fit to be stored. */
+typedef struct osf_token_draft {
+    int64_t parent;
+    const char *name;
+    const char *status;
+    const char *owner;
+    osf_time due;
+    osf_ids previous;
+} osf_token_draft;
+
+osf_status osf_token_add(osf_context *context, const osf_activity *activity, const osf_token_draft *draft,
+                         osf_token **token);
 
 /* Add a child where `parent` is. It has no stay there of its own. `name` may be NULL. */
 osf_status osf_token_branch(osf_context *context, osf_token *parent, const char *name, osf_token **child);
 
-/* How a stay ended. */
+/* How a stay ended. Its text too is fit to be stored. */
 typedef struct osf_ending {
     const char *action; /* or NULL */
     const char *status;

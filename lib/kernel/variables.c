@@ -17,8 +17,7 @@ bool osf_variables_have(const osf_array *scope, const char *name)
     return scope->count > 0 && find(scope, name, &index);
 }
 
-/* The innermost scope in hand that has `name`, or else the instance's. */
-static osf_array *scope_of(const osf_context *context, const char *name)
+static OSF_OUT_OF_LINE osf_array *search_scopes(const osf_context *context, const char *name)
 {
     if (context->task && osf_variables_have(&context->task->variables, name))
         return &context->task->variables;
@@ -26,6 +25,16 @@ static osf_array *scope_of(const osf_context *context, const char *name)
         if (osf_variables_have(&token->variables, name))
             return &token->variables;
     return &context->process->instance.variables;
+}
+
+/* The innermost scope in hand that has `name`, or else the instance's. */
+static osf_array *scope_of(const osf_context *context, const char *name)
+{
+    const osf_token *token = context->token;
+
+    return OSF_RARELY(context->task || (token && (token->parent || token->variables.count > 0)))
+               ? search_scopes(context, name)
+               : &context->process->instance.variables;
 }
 
 /* The place of `key` among the values that this command has written, or their count. */
@@ -76,7 +85,7 @@ osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value)
 static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)
 {
     *value = variable->value;
-    if (variable->apart)
+    if (OSF_RARELY(variable->apart))
         OSF_TRY(osf_apart_read(context, variable->apart, value));
     return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
 }
@@ -106,12 +115,11 @@ osf_value osf_context_variable(osf_context *context, const char *name)
     return osf_context_note(context, status) == OSF_OK ? value : osf_null();
 }
 
-bool osf_context_has_variable(const osf_context *context, const char *name)
+bool osf_context_has_variable(osf_context *context, const char *name)
 {
     const osf_array *scope = scope_of(context, name);
 
-    if (osf_is_traced(context))
-        osf_context_note((osf_context *)context, note_read((osf_context *)context, scope, name));
+    osf_context_note(context, note_read(context, scope, name));
     return osf_variables_have(scope, name);
 }
 
@@ -153,63 +161,87 @@ static osf_status drop_apart(osf_context *context, osf_variable *variable)
     int64_t key = variable->apart;
 
     variable->apart = 0;
-    return key ? osf_apart_drop(context, key) : OSF_OK;
+    return OSF_RARELY(key) ? osf_apart_drop(context, key) : OSF_OK;
 }
 
-static osf_status assign(osf_context *context, osf_variable *variable, osf_value value, bool is_plain)
+/* For a value that is not plain, or too large to be kept with the instance. */
+static OSF_OUT_OF_LINE osf_status assign_any(osf_context *context, osf_variable *variable, const osf_value *value)
 {
+    osf_variable_change *made = &variable->change->made;
     osf_span image = {0};
 
-    OSF_TRY(drop_apart(context, variable));
-    OSF_TRY(is_plain ? osf_value_keep_plain(context->arena, &value, &variable->value)
-                     : osf_value_copy(context->arena, value, &variable->value));
-    if (value.type == OSF_TEXT || value.type == OSF_BYTES)
-        image = value.as.bytes;
-    else if (value.type == OSF_LIST || value.type == OSF_MAP)
-        OSF_TRY(osf_value_pack(context->arena, value, &image));
+    OSF_TRY(osf_value_copy(context->arena, *value, &variable->value));
+    if (value->type == OSF_TEXT || value->type == OSF_BYTES)
+        image = value->as.bytes;
+    else if (value->type == OSF_LIST || value->type == OSF_MAP)
+        OSF_TRY(osf_value_pack(context->arena, *value, &image));
     if (image.size <= OSF_INLINE_VALUE_MAX) {
-        variable->change->made.value = variable->value;
-        variable->change->made.size = 0;
+        made->value = variable->value;
         return OSF_OK;
     }
 
-    variable->change->made.value = osf_null();
-    variable->change->made.size = (int64_t)image.size;
+    made->value = osf_null();
+    made->size = (int64_t)image.size;
     variable->apart = ++context->process->instance.last_key;
     OSF_TRY(osf_apart_write(context, variable->apart, variable->value));
     variable->value = osf_null();
     return OSF_OK;
 }
 
-osf_status osf_variables_set(osf_context *context, osf_array *scope, const char *name, osf_value value)
+static osf_status assign(osf_context *context, osf_variable *variable, const osf_value *value, bool is_plain)
+{
+    OSF_TRY(drop_apart(context, variable));
+    variable->change->made.size = 0;
+    if (OSF_RARELY(!is_plain))
+        return assign_any(context, variable, value);
+    OSF_TRY(osf_value_keep_plain(context->arena, value, &variable->value));
+    osf_value_assign(&variable->change->made.value, &variable->value);
+    return OSF_OK;
+}
+
+static OSF_OUT_OF_LINE osf_status check_any(osf_context *context, const char *name, const osf_value *value)
 {
     osf_status status;
     const char *flaw;
+
+    if ((flaw = osf_name_flaw(name, &status)))
+        return osf_context_fail(context, status, "the name of a variable %s", flaw);
+    if ((flaw = osf_value_flaw(*value, &status)))
+        return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
+    return OSF_OK;
+}
+
+static osf_status set(osf_context *context, osf_array *scope, const char *name, const osf_value *value)
+{
+    size_t name_size = osf_plain_name_size(name);
+    bool is_plain = osf_value_is_plain(value, OSF_INLINE_VALUE_MAX);
     size_t index = 0;
 
-    if (!osf_plain_name_size(name) && (flaw = osf_name_flaw(name, &status)))
-        return osf_context_fail(context, status, "the name of a variable %s", flaw);
-
-    bool is_plain = osf_value_is_plain(&value, OSF_VALUE_MAX);
-    if (!is_plain && (flaw = osf_value_flaw(value, &status)))
-        return osf_context_fail(context, status, "the variable \"%s\" %s", name, flaw);
+    if (OSF_RARELY(name_size == 0 || !is_plain)) {
+        OSF_TRY(check_any(context, name, value));
+        name_size = strlen(name);
+    }
 
     osf_variable *variable = find(scope, name, &index);
     bool is_new = !variable;
     if (is_new) {
         if (!(variable = osf_arena_take(context->arena, sizeof *variable)))
             return OSF_ENOMEM;
-        *variable = (osf_variable){0};
-        OSF_TRY(osf_arena_keep(context->arena, name, &variable->name));
-        OSF_TRY(osf_array_insert(scope, context->arena, index, variable));
+        *variable = (osf_variable){.name = osf_arena_text(context->arena, name, name_size)};
+        OSF_TRY(variable->name ? osf_array_insert(scope, context->arena, index, variable) : OSF_ENOMEM);
     }
     OSF_TRY(osf_journal_track(context, scope, variable, is_new));
     return assign(context, variable, value, is_plain);
 }
 
+osf_status osf_variables_set(osf_context *context, osf_array *scope, const char *name, osf_value value)
+{
+    return set(context, scope, name, &value);
+}
+
 osf_status osf_context_set_variable(osf_context *context, const char *name, osf_value value)
 {
-    return osf_context_note(context, osf_variables_set(context, scope_of(context, name), name, value));
+    return osf_context_note(context, set(context, scope_of(context, name), name, &value));
 }
 
 osf_status osf_variables_remove(osf_context *context, osf_array *scope, const char *name)

@@ -237,7 +237,7 @@ static osf_status start(osf_context *context, const osf_signal *signal)
         return refuse_action(context);
     context->process->instance.entry.state = OSF_ACTIVATED;
     OSF_TRY(osf_variables_write(context, context->inputs));
-    OSF_TRY(osf_token_add(context, first->to, &(osf_token){0}, &root));
+    OSF_TRY(osf_token_add(context, first->to, &(osf_token_draft){0}, &root));
     return osf_schedule_arrival(context, root, first);
 }
 

@@ -5,6 +5,8 @@
 #ifndef OSF_RECORDS_LAYOUTS_H
 #define OSF_RECORDS_LAYOUTS_H
 
+#include "lib/basics/hints.h"
+
 #include <osflow/sys/record.h>
 #include <osflow/sys/support.h>
 
@@ -146,8 +148,7 @@ static const osf_field instance_fields[] = {
 static const osf_layout instance_layout = LAYOUT(osf_instance, instance_fields);
 /* clang-format on */
 
-/* With a constant layout, a loop over its fields then becomes straight code. */
-#define FOR_EACH_LAYOUT static inline __attribute__((always_inline))
+/* In an OSF_SPECIALISED function, a loop over the fields of a constant layout then becomes straight code. */
 #define UNROLLED _Pragma("GCC unroll 32")
 
 #endif

@@ -8,7 +8,7 @@
 #include <endian.h>
 
 /* Whatever makes room makes SLACK more, so that the numbers and short texts of a record need no test of their own. */
-enum { LONGEST_VARINT = 10, SHORT_TEXT = 16, SLACK = 32 * (SHORT_TEXT + 1) + 16 };
+enum { LONGEST_VARINT = 10, SHORT_TEXT = 16, SLACK = 32 * (SHORT_TEXT + 3) + 16 };
 
 /* Each function takes the place to write at and returns the next; NULL once `status` says why it cannot. */
 typedef struct image_writer {
@@ -40,7 +40,7 @@ static inline char *room(image_writer *out, char *at, size_t size)
 
 static inline char *put_varint(char *at, uint64_t number)
 {
-    for (; number >= 0x80; number >>= 7)
+    for (; OSF_RARELY(number >= 0x80); number >>= 7)
         *at++ = (char)(number | 0x80);
     *at = (char)number;
     return at + 1;
@@ -58,7 +58,7 @@ static inline char *put_word(char *at, const void *word)
 
 static inline char *put_bytes(image_writer *out, char *at, const char *data, size_t size)
 {
-    if (!(at = room(out, at, size + LONGEST_VARINT + 1)))
+    if (OSF_RARELY(size > SHORT_TEXT) && !(at = room(out, at, size + LONGEST_VARINT + 1)))
         return NULL;
     at = put_varint(at, size);
     osf_copy_bytes(at, data, size);
@@ -66,8 +66,13 @@ static inline char *put_bytes(image_writer *out, char *at, const char *data, siz
     return at + size + 1;
 }
 
+static OSF_OUT_OF_LINE char *put_long_text(image_writer *out, char *at, const char *text)
+{
+    return put_bytes(out, at, text, strlen(text));
+}
+
 /* Most names are so short that copying them takes less than measuring them first. */
-static char *put_text(image_writer *out, char *at, const char *text)
+static OSF_OUT_OF_LINE char *put_text(image_writer *out, char *at, const char *text)
 {
     UNROLLED
     for (size_t size = 0; size < SHORT_TEXT; size++) {
@@ -76,12 +81,12 @@ static char *put_text(image_writer *out, char *at, const char *text)
             return at + size + 2;
         }
     }
-    return put_bytes(out, at, text, strlen(text));
+    return put_long_text(out, at, text);
 }
 
 static char *put_value(image_writer *out, char *at, const osf_value *value, int depth);
 
-static __attribute__((noinline)) char *put_container(image_writer *out, char *at, const osf_value *value, int depth)
+static OSF_OUT_OF_LINE char *put_container(image_writer *out, char *at, const osf_value *value, int depth)
 {
     bool is_map = value->type == OSF_MAP;
     size_t count = is_map ? osf_map_count(value->as.map) : osf_list_count(value->as.list);
@@ -122,7 +127,7 @@ static char *put_value(image_writer *out, char *at, const osf_value *value, int 
     }
 }
 
-FOR_EACH_LAYOUT bool is_present(osf_field_type type, const void *member)
+OSF_SPECIALISED bool is_present(osf_field_type type, const void *member)
 {
     switch (type) {
     case OSF_FIELD_STATE:
@@ -152,7 +157,7 @@ static inline char *put_ids(image_writer *out, char *at, const osf_ids *ids)
 
 static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records);
 
-FOR_EACH_LAYOUT char *put_member(image_writer *out, char *at, const osf_field *field, const void *member)
+OSF_SPECIALISED char *put_member(image_writer *out, char *at, const osf_field *field, const void *member)
 {
     switch (field->type) {
     case OSF_FIELD_INT:
@@ -172,7 +177,7 @@ FOR_EACH_LAYOUT char *put_member(image_writer *out, char *at, const osf_field *f
     }
 }
 
-FOR_EACH_LAYOUT char *put_record(image_writer *out, char *at, const osf_layout *layout, const void *record)
+OSF_SPECIALISED char *put_record(image_writer *out, char *at, const osf_layout *layout, const void *record)
 {
     size_t field_count = layout->field_count;
     uint32_t mask = 0;

@@ -22,7 +22,7 @@ static OSF_COLD const char *run_out_of_memory(image_reader *in)
     return NULL;
 }
 
-static const char *get_long_varint(const image_reader *in, const char *at, uint64_t *number)
+static OSF_OUT_OF_LINE const char *get_long_varint(const image_reader *in, const char *at, uint64_t *number)
 {
     uint64_t sum = 0;
 
@@ -37,9 +37,9 @@ static const char *get_long_varint(const image_reader *in, const char *at, uint6
     return NULL;
 }
 
-FOR_EACH_LAYOUT const char *get_varint(const image_reader *in, const char *at, uint64_t *number)
+OSF_SPECIALISED const char *get_varint(const image_reader *in, const char *at, uint64_t *number)
 {
-    if (__builtin_expect(at == in->end || (signed char)*at < 0, 0))
+    if (OSF_RARELY(at == in->end || (signed char)*at < 0))
         return get_long_varint(in, at, number);
     *number = (unsigned char)*at;
     return at + 1;
@@ -68,7 +68,7 @@ static inline const char *get_word(const image_reader *in, const char *at, void 
     return at + sizeof bits;
 }
 
-FOR_EACH_LAYOUT const char *get_bytes(const image_reader *in, const char *at, const char **data, size_t *size)
+OSF_SPECIALISED const char *get_bytes(const image_reader *in, const char *at, const char **data, size_t *size)
 {
     uint64_t number;
 
@@ -81,8 +81,7 @@ FOR_EACH_LAYOUT const char *get_bytes(const image_reader *in, const char *at, co
 
 static const char *get_value(image_reader *in, const char *at, osf_value *value, int depth);
 
-static __attribute__((noinline)) const char *get_container(image_reader *in, const char *at, osf_value *value,
-                                                           int depth)
+static OSF_OUT_OF_LINE const char *get_container(image_reader *in, const char *at, osf_value *value, int depth)
 {
     bool is_map = value->type == OSF_MAP;
     size_t count;
@@ -147,7 +146,7 @@ static const char *get_ids(image_reader *in, const char *at, osf_ids *ids)
 
 static const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records);
 
-FOR_EACH_LAYOUT const char *get_member(image_reader *in, const char *at, const osf_field *field, void *member)
+OSF_SPECIALISED const char *get_member(image_reader *in, const char *at, const osf_field *field, void *member)
 {
     size_t size;
 
@@ -172,7 +171,7 @@ FOR_EACH_LAYOUT const char *get_member(image_reader *in, const char *at, const o
     }
 }
 
-FOR_EACH_LAYOUT const char *get_record(image_reader *in, const char *at, const osf_layout *layout, void *record)
+OSF_SPECIALISED const char *get_record(image_reader *in, const char *at, const osf_layout *layout, void *record)
 {
     size_t field_count = layout->field_count;
     uint32_t mask;

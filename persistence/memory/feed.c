@@ -41,11 +41,11 @@ static osf_status number_more(memory_store *store, bool *found)
     *found = false;
     for (size_t i = 0; i < MEMORY_SHARD_COUNT && !*found; i++) {
         memory_shard *shard = &store->shards[store->feed.next_shard++ % MEMORY_SHARD_COUNT];
-        pthread_mutex_lock(&shard->lock);
+        osf_latch_close(&shard->latch);
         *found = shard->first_unfed != NULL;
         if (*found && (status = number_page(&store->feed, shard->first_unfed)) == OSF_OK)
             shard->first_unfed = shard->first_unfed->next_unfed;
-        pthread_mutex_unlock(&shard->lock);
+        osf_latch_open(&shard->latch);
     }
     return status;
 }
@@ -61,7 +61,7 @@ static osf_status add_item(memory_store *store, size_t index, osf_arena *arena, 
     osf_status status =
         slot && slot->fed_count >= place.sequence ? memory_slot_history(slot, &range, arena, &rows) : OSF_OK;
 
-    pthread_mutex_unlock(&shard->lock);
+    osf_latch_open(&shard->latch);
     if (status != OSF_OK || rows.count == 0)
         return status;
 

@@ -15,10 +15,8 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
     pthread_mutex_init(&store->jobs.lock, NULL);
     pthread_mutex_init(&store->feed.lock, NULL);
     pthread_mutex_init(&store->supply.lock, NULL);
-    for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++) {
-        pthread_mutex_init(&store->shards[i].lock, NULL);
+    for (size_t i = 0; i < MEMORY_SHARD_COUNT; i++)
         store->shards[i].pool.supply = &store->supply;
-    }
     *opened = &store->base;
     return OSF_OK;
 }
@@ -35,7 +33,6 @@ static void close_shard(memory_shard *shard)
         osf_heap_free(page);
         page = next;
     }
-    pthread_mutex_destroy(&shard->lock);
 }
 
 static void close_store(osf_store *base)
@@ -73,27 +70,30 @@ static size_t shard_index(osf_id id)
     return (size_t)page_number(id) % MEMORY_SHARD_COUNT;
 }
 
+static OSF_OUT_OF_LINE memory_page *find_page(memory_shard *shard, int64_t number)
+{
+    memory_page *page;
+
+    HASH_FIND(hh, shard->pages, &number, sizeof number, page);
+    return page ? shard->last_used = page : NULL;
+}
+
 static memory_slot *find_slot(memory_shard *shard, osf_id id)
 {
-    int64_t number = page_number(id);
     memory_page *page = shard->last_used;
 
-    if (!page || page->number != number) {
-        HASH_FIND(hh, shard->pages, &number, sizeof number, page);
-        if (!page)
-            return NULL;
-        shard->last_used = page;
-    }
+    if (OSF_RARELY(!page || page->number != page_number(id)) && !(page = find_page(shard, page_number(id))))
+        return NULL;
     return &page->slots[(uint64_t)id % MEMORY_PAGE_SLOTS];
 }
 
-static memory_slot *find_or_add_slot(memory_shard *shard, osf_id id)
+/* Make the page of `id`; NULL when out of memory. */
+static OSF_COLD memory_slot *add_slot(memory_shard *shard, osf_id id)
 {
-    memory_slot *slot = find_slot(shard, id);
-    memory_page *page = slot ? NULL : osf_heap_new(sizeof *page);
+    memory_page *page = osf_heap_new(sizeof *page);
 
     if (!page)
-        return slot;
+        return NULL;
     page->number = page_number(id);
     HASH_ADD(hh, shard->pages, number, sizeof page->number, page);
     if (!page->hh.tbl)
@@ -104,7 +104,7 @@ static memory_slot *find_or_add_slot(memory_shard *shard, osf_id id)
 memory_slot *memory_lock_slot(osf_store *base, osf_id id, memory_shard **shard)
 {
     *shard = &((memory_store *)base)->shards[shard_index(id)];
-    pthread_mutex_lock(&(*shard)->lock);
+    osf_latch_close(&(*shard)->latch);
     return find_slot(*shard, id);
 }
 
@@ -122,8 +122,8 @@ static osf_status load(osf_store *base, osf_id id, osf_arena *arena, osf_span *i
     const memory_slot *slot = lock_instance(base, id, &shard);
 
     if (slot)
-        *image = (osf_span){osf_arena_copy(arena, slot->image, slot->image_size), slot->image_size};
-    pthread_mutex_unlock(&shard->lock);
+        *image = memory_slot_image(slot, arena);
+    osf_latch_open(&shard->latch);
     return !slot ? OSF_ENOTFOUND : image->data ? OSF_OK : OSF_ENOMEM;
 }
 
@@ -134,7 +134,7 @@ static osf_status load_value(osf_store *base, osf_id id, int64_t key, osf_arena 
     const memory_slot *slot = lock_instance(base, id, &shard);
     osf_status status = slot ? memory_slot_value(slot, key, arena, value) : OSF_ENOTFOUND;
 
-    pthread_mutex_unlock(&shard->lock);
+    osf_latch_open(&shard->latch);
     return status;
 }
 
@@ -145,66 +145,80 @@ static osf_status load_history(osf_store *base, const osf_history_range *range, 
     const memory_slot *slot = lock_instance(base, range->instance, &shard);
     osf_status status = slot ? memory_slot_history(slot, range, arena, rows) : OSF_OK;
 
-    pthread_mutex_unlock(&shard->lock);
+    osf_latch_open(&shard->latch);
     return status;
 }
 
 /* All that can fail comes before the first change. */
-static osf_status apply_updates(memory_store *store, const osf_change_set *set, memory_update *updates)
+OSF_SPECIALISED osf_status apply_updates(memory_store *store, const osf_change_set *set, memory_update *updates,
+                                         size_t count)
 {
-    for (size_t i = 0; i < set->count; i++) {
-        osf_id id = set->changes[i]->instance->entry.id;
+    for (size_t i = 0; i < count; i++) {
+        osf_id id = updates[i].change->instance->entry.id;
         memory_shard *shard = &store->shards[shard_index(id)];
-        if (!(updates[i].slot = find_or_add_slot(shard, id)))
+        if (!(updates[i].slot = find_slot(shard, id)) && !(updates[i].slot = add_slot(shard, id)))
             return OSF_ENOMEM;
         memory_mark_unfed(shard, shard->last_used);
         OSF_TRY(memory_update_reserve(&updates[i], &shard->pool));
     }
-    if (set->receipt)
+    if (OSF_RARELY(set->receipt))
         OSF_TRY(memory_add_receipt(store, set->receipt));
-    for (size_t i = 0; i < set->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         memory_update_apply(&updates[i]);
-        if (updates[i].jobs || updates[i].slot->jobs)
+        if (OSF_RARELY(updates[i].jobs || updates[i].slot->jobs))
             memory_jobs_exchange(&store->jobs, &updates[i].slot->jobs, &updates[i].jobs);
     }
-    for (size_t i = 0; store->index.fields && i < set->count; i++)
+    for (size_t i = 0; OSF_RARELY(store->index.fields) && i < count; i++)
         memory_index_follow(&store->index, set->changes[i], set->scratch);
     return OSF_OK;
 }
 
-static osf_status pack_and_apply(memory_store *store, const osf_change_set *set, memory_update *updates)
+OSF_SPECIALISED osf_status pack_and_apply(memory_store *store, const osf_change_set *set, memory_update *updates,
+                                          size_t count)
 {
     uint64_t shards = 0;
 
-    for (size_t i = 0; i < set->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         updates[i].change = set->changes[i];
         OSF_TRY(memory_update_pack(&updates[i], set->scratch));
         shards |= UINT64_C(1) << shard_index(set->changes[i]->instance->entry.id);
     }
 
-    if (set->receipt)
+    if (OSF_RARELY(set->receipt))
         pthread_mutex_lock(&store->lock);
     for (uint64_t rest = shards; rest; rest &= rest - 1)
-        pthread_mutex_lock(&store->shards[__builtin_ctzll(rest)].lock);
-    osf_status status = apply_updates(store, set, updates);
+        osf_latch_close(&store->shards[__builtin_ctzll(rest)].latch);
+    osf_status status = apply_updates(store, set, updates, count);
     for (uint64_t rest = shards; rest; rest &= rest - 1)
-        pthread_mutex_unlock(&store->shards[__builtin_ctzll(rest)].lock);
-    if (set->receipt)
+        osf_latch_open(&store->shards[__builtin_ctzll(rest)].latch);
+    if (OSF_RARELY(set->receipt))
         pthread_mutex_unlock(&store->lock);
     return status;
 }
 
-static osf_status commit(osf_store *base, const osf_change_set *set, osf_error **err)
+/* `updates` are zeroed, one for each of the `count` changes. */
+OSF_SPECIALISED osf_status commit_with(memory_store *store, const osf_change_set *set, memory_update *updates,
+                                       size_t count)
+{
+    osf_status status = pack_and_apply(store, set, updates, count);
+
+    for (size_t i = 0; i < count; i++)
+        memory_update_release(&updates[i]);
+    return status;
+}
+
+static OSF_OUT_OF_LINE osf_status commit_several(memory_store *store, const osf_change_set *set)
 {
     memory_update *updates = OSF_NEW_ARRAY(set->scratch, memory_update, set->count);
 
-    if (!updates)
-        return OSF_ENOMEM;
+    return updates ? commit_with(store, set, updates, set->count) : OSF_ENOMEM;
+}
 
-    osf_status status = pack_and_apply((memory_store *)base, set, updates);
-    for (size_t i = 0; i < set->count; i++)
-        memory_update_release(&updates[i]);
-    return status;
+static osf_status commit(osf_store *base, const osf_change_set *set, osf_error **err)
+{
+    memory_store *store = (memory_store *)base;
+
+    return OSF_USUALLY(set->count == 1) ? commit_with(store, set, &(memory_update){0}, 1) : commit_several(store, set);
 }
 
 const osf_store_class osf_memory_store = {

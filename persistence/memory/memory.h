@@ -3,6 +3,7 @@
 #define OSF_MEMORY_MEMORY_H
 
 #include "lib/basics/hash.h"
+#include "lib/basics/latch.h"
 #include "lib/basics/thread.h"
 #include "lib/basics/value.h"
 #include "persistence/memory/query_index.h"
@@ -24,7 +25,7 @@ typedef struct memory_page {
 
 typedef struct memory_shard {
     char padding[OSF_CACHE_LINE];
-    pthread_mutex_t lock; /* guards the pages and their slots */
+    osf_latch latch; /* guards the pages and their slots */
     memory_page *pages;
     memory_page *last_used;
     memory_page *first_unfed;
@@ -72,10 +73,10 @@ osf_status memory_tally(osf_store *base, osf_time now, osf_arena *arena, osf_arr
 osf_status memory_read_feed(osf_store *base, int64_t after, size_t limit, osf_arena *arena, osf_feed_stretch *stretch,
                             osf_error **err);
 
-/* All that a writer does for the feed. It holds the shard's lock. */
+/* All that a writer does for the feed. It holds the shard's latch. */
 static inline void memory_mark_unfed(memory_shard *shard, memory_page *page)
 {
-    if (page->is_unfed)
+    if (OSF_USUALLY(page->is_unfed))
         return;
     page->is_unfed = true;
     page->next_unfed = NULL;

@@ -21,7 +21,7 @@ static void add_region(memory_supply *supply)
         madvise(region + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-static bool refill(memory_pool *pool)
+static OSF_COLD bool refill(memory_pool *pool)
 {
     memory_supply *supply = pool->supply;
 
@@ -42,7 +42,7 @@ static bool refill(memory_pool *pool)
 
 static char *take(memory_pool *pool, size_t size)
 {
-    if (size > MEMORY_LARGEST_POOLED)
+    if (OSF_RARELY(size > MEMORY_LARGEST_POOLED))
         return osf_heap_resize(NULL, size);
 
     void **spare = &pool->spare[size / MEMORY_GRAIN];
@@ -60,7 +60,7 @@ static char *take(memory_pool *pool, size_t size)
 
 void memory_pool_give_back(memory_pool *pool, char *block, size_t size)
 {
-    if (size > MEMORY_LARGEST_POOLED) {
+    if (OSF_RARELY(size > MEMORY_LARGEST_POOLED)) {
         osf_heap_free(block);
     } else if (block) {
         memcpy(block, &pool->spare[size / MEMORY_GRAIN], sizeof(void *));
@@ -70,7 +70,7 @@ void memory_pool_give_back(memory_pool *pool, char *block, size_t size)
 
 char *memory_pool_resize(memory_pool *pool, char *block, size_t size, size_t new_size)
 {
-    if (size > MEMORY_LARGEST_POOLED)
+    if (OSF_RARELY(size > MEMORY_LARGEST_POOLED))
         return osf_heap_resize(block, new_size);
 
     char *larger = take(pool, new_size);

@@ -19,7 +19,7 @@ typedef struct memory_supply {
     size_t left;
 } memory_supply;
 
-/* One for each shard, and guarded by its lock. */
+/* One for each shard, and guarded by its latch. */
 typedef struct memory_pool {
     memory_supply *supply;
     char *next;

@@ -64,10 +64,10 @@ static int by_number(const void *left, const void *right)
 static void list_pages(memory_store *store, osf_buffer *numbers)
 {
     for (memory_shard *shard = store->shards; shard < store->shards + MEMORY_SHARD_COUNT; shard++) {
-        pthread_mutex_lock(&shard->lock);
+        osf_latch_close(&shard->latch);
         for (const memory_page *page = shard->pages; page; page = page->hh.next)
             osf_buffer_append(numbers, &page->number, sizeof page->number);
-        pthread_mutex_unlock(&shard->lock);
+        osf_latch_open(&shard->latch);
     }
 }
 

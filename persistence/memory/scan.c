@@ -27,7 +27,7 @@ static osf_status scan_instance(scan *self, osf_id id, const memory_slot *slot)
     osf_instance *instance = NULL;
 
     if (self->arena) {
-        osf_span image = {osf_arena_copy(self->arena, slot->image, slot->image_size), slot->image_size};
+        osf_span image = memory_slot_image(slot, self->arena);
         if (!image.data || !(instance = OSF_NEW(self->arena, osf_instance)))
             return OSF_ENOMEM;
         OSF_TRY(osf_instance_unpack(self->arena, image, instance));
@@ -59,11 +59,11 @@ static int64_t next_page(memory_store *store, int64_t number)
     int64_t next = -1;
 
     for (memory_shard *shard = store->shards; shard < store->shards + MEMORY_SHARD_COUNT; shard++) {
-        pthread_mutex_lock(&shard->lock);
+        osf_latch_close(&shard->latch);
         for (const memory_page *page = shard->pages; page; page = page->hh.next)
             if (page->number > number && (next < 0 || page->number < next))
                 next = page->number;
-        pthread_mutex_unlock(&shard->lock);
+        osf_latch_open(&shard->latch);
     }
     return next;
 }
@@ -79,7 +79,7 @@ static osf_status scan_slots(memory_store *store, scan *self)
         for (int i = 0; slots && i < MEMORY_PAGE_SLOTS && self->room > 0 && status == OSF_OK; i++)
             if (first + i >= self->after->instance)
                 status = scan_slot(self, first + i, &slots[i]);
-        pthread_mutex_unlock(&shard->lock);
+        osf_latch_open(&shard->latch);
         page = slots ? page + 1 : next_page(store, page);
     }
     return status;
@@ -186,7 +186,7 @@ osf_status memory_purge(osf_store *base, osf_ids instances, osf_error **err)
             memory_jobs_free(jobs);
             memory_slot_clear(slot, &shard->pool);
         }
-        pthread_mutex_unlock(&shard->lock);
+        osf_latch_open(&shard->latch);
     }
     for (uint32_t i = 0; i < store->receipts.count; i++) {
         const osf_map *keys = store->receipts.entries[i].value.as.object.self;

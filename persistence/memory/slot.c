@@ -1,7 +1,5 @@
 #include "persistence/memory/slot.h"
 
-enum { IMAGE_SLACK = 8, SMALLEST_HISTORY = 304 };
-
 struct memory_value {
     memory_value *next;
     int64_t key;
@@ -18,33 +16,43 @@ static void free_values(memory_value *value)
     }
 }
 
-osf_status memory_update_pack(memory_update *update, osf_arena *scratch)
+static OSF_OUT_OF_LINE osf_status pack_values(const osf_array *values, osf_arena *scratch, memory_value **packed)
 {
-    const osf_change *change = update->change;
-
-    if (change->history.count > 0 && !(update->rows = OSF_NEW_ARRAY(scratch, osf_span, change->history.count)))
-        return OSF_ENOMEM;
-    for (uint32_t i = 0; i < change->history.count; i++)
-        OSF_TRY(osf_history_pack(scratch, change->history.items[i], &update->rows[i]));
-
-    for (uint32_t i = 0; i < change->written.count; i++) {
-        const osf_apart_value *written = change->written.items[i];
+    OSF_EACH (const osf_apart_value, written, *values) {
         osf_span image;
         OSF_TRY(osf_value_pack(scratch, written->value, &image));
         memory_value *value = osf_heap_resize(NULL, sizeof *value + image.size);
         if (!value)
             return OSF_ENOMEM;
-        *value = (memory_value){update->values, written->key, image.size};
+        *value = (memory_value){*packed, written->key, image.size};
         memcpy(value->image, image.data, image.size);
-        update->values = value;
+        *packed = value;
     }
-    return change->instance->jobs.count > 0 ? memory_jobs_make(change->instance, scratch, &update->jobs) : OSF_OK;
+    return OSF_OK;
+}
+
+osf_status memory_update_pack(memory_update *update, osf_arena *scratch)
+{
+    const osf_change *change = update->change;
+    uint32_t count = change->history.count;
+
+    if (!(update->rows = osf_arena_take(scratch, count * sizeof *update->rows)))
+        return OSF_ENOMEM;
+    for (uint32_t i = 0; i < count; i++) {
+        OSF_TRY(osf_history_pack(scratch, change->history.items[i], &update->rows[i]));
+        update->rows_size += update->rows[i].size;
+    }
+    if (OSF_RARELY(change->written.count > 0))
+        OSF_TRY(pack_values(&change->written, scratch, &update->values));
+    if (OSF_RARELY(change->instance->jobs.count > 0))
+        OSF_TRY(memory_jobs_make(change->instance, scratch, &update->jobs));
+    return OSF_OK;
 }
 
 /* Where the row with this sequence ends. */
 static uint32_t *row_end(const memory_slot *slot, uint32_t sequence)
 {
-    return (uint32_t *)(void *)(slot->history + slot->history_capacity) - sequence;
+    return (uint32_t *)(void *)(slot->block + slot->capacity) - sequence;
 }
 
 static uint32_t size_of_rows(const memory_slot *slot, uint32_t count)
@@ -52,44 +60,29 @@ static uint32_t size_of_rows(const memory_slot *slot, uint32_t count)
     return count > 0 ? *row_end(slot, count) : 0;
 }
 
-static osf_status reserve_history(memory_slot *slot, memory_pool *pool, const osf_span *rows, uint32_t count)
-{
-    size_t ends_size = slot->history_count * sizeof(uint32_t);
-    size_t needed = size_of_rows(slot, slot->history_count) + ends_size;
-
-    for (uint32_t i = 0; i < count; i++)
-        needed += rows[i].size + sizeof(uint32_t);
-    if (needed <= slot->history_capacity)
-        return OSF_OK;
-
-    size_t capacity = needed <= SMALLEST_HISTORY ? SMALLEST_HISTORY : memory_round_up(needed + needed / 2);
-    char *history =
-        capacity <= UINT32_MAX ? memory_pool_resize(pool, slot->history, slot->history_capacity, capacity) : NULL;
-    if (!history)
-        return OSF_ENOMEM;
-    if (ends_size > 0)
-        memmove(history + capacity - ends_size, history + slot->history_capacity - ends_size, ends_size);
-    slot->history = history;
-    slot->history_capacity = (uint32_t)capacity;
-    return OSF_OK;
-}
-
+/* Fresh memory costs more than copying, so a small block fits exactly; the one that it replaces is soon used again. */
 osf_status memory_update_reserve(memory_update *update, memory_pool *pool)
 {
     const osf_change *change = update->change;
     memory_slot *slot = update->slot;
+    size_t ends_size = slot->history_count * sizeof(uint32_t);
+    size_t needed = size_of_rows(slot, slot->history_count) + update->rows_size + change->image.size + ends_size +
+                    change->history.count * sizeof(uint32_t);
 
-    if (slot->revision != change->old_revision)
+    if (OSF_RARELY(slot->revision != change->old_revision))
         return OSF_ECONFLICT;
-    if (change->image.size > slot->image_capacity) {
-        size_t capacity = memory_round_up(change->image.size + IMAGE_SLACK);
-        char *image = memory_pool_resize(pool, slot->image, slot->image_capacity, capacity);
-        if (!image)
-            return OSF_ENOMEM;
-        slot->image = image;
-        slot->image_capacity = (uint32_t)capacity;
-    }
-    return change->history.count > 0 ? reserve_history(slot, pool, update->rows, change->history.count) : OSF_OK;
+    if (needed <= slot->capacity)
+        return OSF_OK;
+
+    size_t capacity = memory_round_up(needed <= MEMORY_LARGEST_POOLED ? needed : needed + needed / 2);
+    char *block = capacity <= UINT32_MAX ? memory_pool_resize(pool, slot->block, slot->capacity, capacity) : NULL;
+    if (OSF_RARELY(!block))
+        return OSF_ENOMEM;
+    if (ends_size > 0)
+        memmove(block + capacity - ends_size, block + slot->capacity - ends_size, ends_size);
+    slot->block = block;
+    slot->capacity = (uint32_t)capacity;
+    return OSF_OK;
 }
 
 static memory_value **find_value(memory_value **link, int64_t key)
@@ -99,7 +92,7 @@ static memory_value **find_value(memory_value **link, int64_t key)
     return link;
 }
 
-static void apply_values(memory_update *update)
+static OSF_OUT_OF_LINE void apply_values(memory_update *update)
 {
     memory_slot *slot = update->slot;
 
@@ -123,24 +116,36 @@ void memory_update_apply(memory_update *update)
 {
     const osf_change *change = update->change;
     memory_slot *slot = update->slot;
+    uint32_t end = size_of_rows(slot, slot->history_count);
 
+    for (uint32_t i = 0; i < change->history.count; i++) {
+        memcpy(slot->block + end, update->rows[i].data, update->rows[i].size);
+        end += (uint32_t)update->rows[i].size;
+        *row_end(slot, ++slot->history_count) = end;
+    }
     slot->revision = change->instance->entry.revision;
     slot->image_size = (uint32_t)change->image.size;
     if (change->image.size > 0)
-        memcpy(slot->image, change->image.data, change->image.size);
-    for (uint32_t i = 0; i < change->history.count; i++) {
-        uint32_t start = size_of_rows(slot, slot->history_count);
-        memcpy(slot->history + start, update->rows[i].data, update->rows[i].size);
-        *row_end(slot, ++slot->history_count) = start + (uint32_t)update->rows[i].size;
-    }
-    apply_values(update);
+        memcpy(slot->block + end, change->image.data, change->image.size);
+    if (OSF_RARELY(update->values || change->dropped.count > 0))
+        apply_values(update);
 }
 
 void memory_update_release(memory_update *update)
 {
-    free_values(update->values);
-    if (update->jobs)
+    if (OSF_RARELY(update->values))
+        free_values(update->values);
+    if (OSF_RARELY(update->jobs))
         memory_jobs_free(update->jobs);
+}
+
+osf_span memory_slot_image(const memory_slot *slot, osf_arena *arena)
+{
+    char *copy = osf_arena_take(arena, slot->image_size);
+
+    if (copy)
+        memcpy(copy, slot->block + size_of_rows(slot, slot->history_count), slot->image_size);
+    return (osf_span){copy, slot->image_size};
 }
 
 osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *arena, osf_value *value)
@@ -168,7 +173,7 @@ static osf_span row_image(const memory_slot *slot, uint32_t sequence)
 {
     uint32_t start = size_of_rows(slot, sequence - 1);
 
-    return (osf_span){slot->history + start, *row_end(slot, sequence) - start};
+    return (osf_span){slot->block + start, *row_end(slot, sequence) - start};
 }
 
 static bool is_wanted(const osf_history_row *row, const osf_history_range *range)
@@ -205,8 +210,7 @@ osf_status memory_slot_history(const memory_slot *slot, const osf_history_range 
 
 void memory_slot_clear(memory_slot *slot, memory_pool *pool)
 {
-    memory_pool_give_back(pool, slot->image, slot->image_capacity);
-    memory_pool_give_back(pool, slot->history, slot->history_capacity);
+    memory_pool_give_back(pool, slot->block, slot->capacity);
     free_values(slot->values);
     memory_jobs_free(slot->jobs);
     *slot = (memory_slot){0};

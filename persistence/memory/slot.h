@@ -1,4 +1,4 @@
-/* All that the memory store keeps of one instance. Whoever calls these holds the lock of the slot's shard. */
+/* All that the memory store keeps of one instance. Whoever calls these holds the latch of the slot's shard. */
 #ifndef OSF_MEMORY_SLOT_H
 #define OSF_MEMORY_SLOT_H
 
@@ -9,12 +9,10 @@ typedef struct memory_value memory_value;
 
 typedef struct memory_slot {
     int64_t revision; /* 0 while it is empty */
-    char *image;
+    char *block;      /* the packed history rows and then the image; from the back, where each row ends */
+    uint32_t capacity;
     uint32_t image_size;
-    uint32_t image_capacity;
-    char *history; /* packed rows from the front; from the back, where each of them ends */
     uint32_t history_count;
-    uint32_t history_capacity;
     uint32_t fed_count; /* how many of the rows are in the feed */
     memory_value *values;
     memory_job *jobs;
@@ -25,6 +23,7 @@ typedef struct memory_update {
     const osf_change *change;
     memory_slot *slot;
     osf_span *rows;
+    size_t rows_size;
     memory_value *values;
     memory_job *jobs;
 } memory_update;
@@ -37,6 +36,8 @@ osf_status memory_update_reserve(memory_update *update, memory_pool *pool);
 void memory_update_apply(memory_update *update);
 void memory_update_release(memory_update *update);
 
+/* A copy, whose data is NULL when out of memory. */
+osf_span memory_slot_image(const memory_slot *slot, osf_arena *arena);
 osf_status memory_slot_value(const memory_slot *slot, int64_t key, osf_arena *arena, osf_value *value);
 osf_status memory_slot_history(const memory_slot *slot, const osf_history_range *range, osf_arena *arena,
                                osf_array *rows);

@@ -99,7 +99,7 @@ OSF_API osf_status osf_context_remove_input(osf_context *context, const char *na
 OSF_API osf_value osf_context_variable(osf_context *context, const char *name);
 
 /** Whether the variable exists, even with null as its value. */
-OSF_API bool osf_context_has_variable(const osf_context *context, const char *name);
+OSF_API bool osf_context_has_variable(osf_context *context, const char *name);
 
 /** The name of the variable at `index`, in byte order; NULL past the last. */
 OSF_API const char *osf_context_variable_name(const osf_context *context, size_t index);
