@@ -90,7 +90,7 @@ int main(int count, char **arguments)
         int threads;
         long scale;
     } lines[] = {{"memory", 1, 30}, {"memory", WORKERS_MAX, 30}, {"sqlite", 1, 1}, {"sqlite", WORKERS_MAX, 1}};
-    long largest = count > 1 ? strtol(arguments[1], NULL, 10) : 10000;
+    long largest = count > 1 ? strtol(arguments[1], NULL, 10) : 5000;
 
     for (size_t i = 0; i < OSF_COUNT(lines); i++)
         for (long part = 100; part > 0 && (count < 3 || strcmp(arguments[2], lines[i].store) == 0); part /= 10)
