@@ -7,36 +7,14 @@
 #include "lib/behaviours/objects.h"
 #include "lib/expressions/convert.h"
 #include "lib/kernel/agenda.h"
-#include "lib/kernel/tokens.h"
 #include "lib/kernel/variables.h"
-
-static const osf_variable *find_in(const osf_array *scope, const char *name)
-{
-    size_t index;
-
-    return osf_array_search(scope, offsetof(osf_variable, name), name, &index);
-}
-
-/* As osf_context_variable() for one that is in scope, but without the copy. */
-static osf_status borrow(osf_context *context, const char *name, osf_value *value)
-{
-    const osf_variable *variable = context->task ? find_in(&context->task->variables, name) : NULL;
-
-    for (const osf_token *token = context->token; token && !variable; token = osf_token_parent(context, token))
-        variable = find_in(&token->variables, name);
-    if (!variable)
-        variable = find_in(&context->process->instance.variables, name);
-    *value = variable->value;
-    return variable->apart ? osf_context_note(context, osf_apart_read(context, variable->apart, value))
-                           : context->status;
-}
 
 osf_status osf_formula_resolve(osf_run *run, const osf_symbol *symbol, osf_value *value)
 {
     osf_context *context = run->host;
 
     if (run->borrows && osf_context_has_variable(context, symbol->name))
-        return borrow(context, symbol->name, value);
+        return osf_variable_borrow(context, symbol->name, value);
     *value = osf_context_variable(context, symbol->name);
     if (value->type != OSF_NULL || context->status != OSF_OK || osf_context_has_variable(context, symbol->name))
         return context->status;

@@ -81,9 +81,10 @@ static bool has_rules_to_finish(const osf_context *context)
 static OSF_OUT_OF_LINE void remember(const osf_command_run *run, const osf_change *change)
 {
     osf_id id = change->instance->entry.id;
-    osf_seat *seat = run->seat ? run->seat : osf_seat_take(run->configuration->engine.turns, id, OSF_WAIT_NEVER);
+    osf_turns *turns = run->configuration->engine.turns;
+    osf_seat *seat = run->seat ? run->seat : osf_seat_take(turns, id, OSF_WAIT_NEVER);
 
-    osf_seat_remember(seat, id, change->image);
+    osf_seat_remember(turns, seat, id, change->image);
     if (seat != run->seat)
         osf_seat_leave(seat);
 }

@@ -1,10 +1,14 @@
 #include "lib/kernel/turns.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <time.h>
 
 /* The count is prime, so that threads working through blocks of ids do not keep meeting. */
-enum { SEAT_COUNT = 4093, LARGEST_REMEMBERED = 16 * 1024, BRIEF_WAIT_NS = 200 * 1000 * 1000 };
+enum { SEAT_COUNT = 4093, BRIEF_WAIT_NS = 200 * 1000 * 1000 };
+
+/* Any seat may remember a small image. The larger ones share a budget. */
+enum { LARGEST_SMALL = 8 * 1024, LARGE_BUDGET = 32 * 1024 * 1024 };
 
 struct osf_seat {
     pthread_mutex_t lock; /* guards the rest */
@@ -16,6 +20,7 @@ struct osf_seat {
 
 struct osf_turns {
     osf_seat seats[SEAT_COUNT];
+    atomic_long spent; /* of LARGE_BUDGET */
 };
 
 osf_turns *osf_turns_new(void)
@@ -76,18 +81,33 @@ bool osf_seat_recall(const osf_seat *seat, osf_id id, osf_arena *arena, osf_span
     return image->data != NULL;
 }
 
-void osf_seat_remember(osf_seat *seat, osf_id id, osf_span image)
+static long cost_of(size_t capacity)
 {
-    osf_seat_forget(seat);
-    if (!seat || image.size > LARGEST_REMEMBERED)
-        return;
-    if (image.size > seat->capacity) {
-        char *larger = osf_heap_resize(seat->image, image.size);
-        if (!larger)
-            return;
-        seat->image = larger;
-        seat->capacity = (uint32_t)image.size;
+    return capacity > LARGEST_SMALL ? (long)capacity : 0;
+}
+
+static bool resize(osf_turns *turns, osf_seat *seat, size_t capacity)
+{
+    long more = cost_of(capacity) - cost_of(seat->capacity);
+    bool is_affordable = atomic_fetch_add(&turns->spent, more) + more <= LARGE_BUDGET || more <= 0;
+    char *image = is_affordable ? osf_heap_resize(seat->image, capacity) : NULL;
+
+    if (!image) {
+        atomic_fetch_sub(&turns->spent, more);
+        return false;
     }
+    seat->image = image;
+    seat->capacity = (uint32_t)capacity;
+    return true;
+}
+
+void osf_seat_remember(osf_turns *turns, osf_seat *seat, osf_id id, osf_span image)
+{
+    if (!seat)
+        return;
+    osf_seat_forget(seat);
+    if ((image.size > seat->capacity || cost_of(seat->capacity) > 0) && !resize(turns, seat, image.size))
+        return;
     memcpy(seat->image, image.data, image.size);
     seat->size = (uint32_t)image.size;
     seat->id = id;

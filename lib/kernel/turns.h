@@ -26,7 +26,7 @@ void osf_seat_leave(osf_seat *seat);
 
 /* A copy of the remembered image of `id`, which another process may have outdated. */
 bool osf_seat_recall(const osf_seat *seat, osf_id id, osf_arena *arena, osf_span *image);
-void osf_seat_remember(osf_seat *seat, osf_id id, osf_span image);
+void osf_seat_remember(osf_turns *turns, osf_seat *seat, osf_id id, osf_span image);
 void osf_seat_forget(osf_seat *seat);
 
 #endif

@@ -82,11 +82,15 @@ osf_status osf_apart_read(osf_context *context, int64_t key, osf_value *value)
     return load_apart(context, key, value);
 }
 
-static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)
+static osf_status borrow(osf_context *context, const osf_variable *variable, osf_value *value)
 {
     *value = variable->value;
-    if (OSF_RARELY(variable->apart))
-        OSF_TRY(osf_apart_read(context, variable->apart, value));
+    return OSF_RARELY(variable->apart) ? osf_apart_read(context, variable->apart, value) : OSF_OK;
+}
+
+static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)
+{
+    OSF_TRY(borrow(context, variable, value));
     return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
 }
 
@@ -113,6 +117,13 @@ osf_value osf_context_variable(osf_context *context, const char *name)
     osf_status status = osf_variables_get(context, scope_of(context, name), name, &value);
 
     return osf_context_note(context, status) == OSF_OK ? value : osf_null();
+}
+
+osf_status osf_variable_borrow(osf_context *context, const char *name, osf_value *value)
+{
+    size_t index;
+
+    return osf_context_note(context, borrow(context, find(scope_of(context, name), name, &index), value));
 }
 
 bool osf_context_has_variable(osf_context *context, const char *name)

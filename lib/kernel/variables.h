@@ -12,6 +12,9 @@ bool osf_variables_have(const osf_array *scope, const char *name);
 osf_status osf_variables_set(osf_context *context, osf_array *scope, const char *name, osf_value value);
 osf_status osf_variables_remove(osf_context *context, osf_array *scope, const char *name);
 
+/* As osf_context_variable() for one that osf_context_has_variable(), but a list or map is not copied. */
+osf_status osf_variable_borrow(osf_context *context, const char *name, osf_value *value);
+
 /* Give up the values that a scope keeps apart, when its token or task ends. */
 osf_status osf_variables_close(osf_context *context, osf_array *scope);
 

@@ -44,6 +44,7 @@ static void add_hex(osf_buffer *sql, osf_span bytes)
 static void add_literal(osf_mysql_session *self, const osf_value *value)
 {
     osf_buffer *sql = &self->batch.sql;
+    size_t start = sql->size;
 
     if (osf_is_number(*value)) {
         osf_json_write(sql, *value);
@@ -57,6 +58,7 @@ static void add_literal(osf_mysql_session *self, const osf_value *value)
     } else {
         add_hex(sql, value->type == OSF_TEXT ? value->as.text : value->as.bytes);
     }
+    osf_mysql_note_literal(&self->prepared, sql, start, value);
 }
 
 static void add_filled(osf_mysql_session *self, const char *text, const char *end, const osf_value *parameters)
@@ -75,8 +77,11 @@ static void start_statement(osf_mysql_batch *batch)
         osf_buffer_text(&batch->sql, ";");
 }
 
-void osf_mysql_begin(osf_mysql_batch *batch)
+void osf_mysql_begin(osf_mysql_session *self)
 {
+    osf_mysql_batch *batch = &self->batch;
+
+    self->prepared.literal_count = 0;
     start_statement(batch);
     osf_buffer_text(&batch->sql, block_head);
     osf_buffer_text(&batch->sql, "START TRANSACTION");
@@ -127,10 +132,11 @@ static void note_loss(osf_mysql_session *self, unsigned code)
         osf_mysql_leave_host(self);
 }
 
-static osf_status fail(osf_mysql_session *self, size_t succeeded, osf_error **err)
+/* `prepared` is the statement that failed, unless that went as text. */
+static osf_status fail(osf_mysql_session *self, MYSQL_STMT *prepared, size_t succeeded, osf_error **err)
 {
     osf_sql_connection *connection = &self->base;
-    unsigned code = mysql_errno(self->mysql);
+    unsigned code = prepared ? mysql_stmt_errno(prepared) : mysql_errno(self->mysql);
     char message[MYSQL_ERRMSG_SIZE];
 
     if (succeeded < self->batch.contested && is_conflict(code))
@@ -138,7 +144,7 @@ static osf_status fail(osf_mysql_session *self, size_t succeeded, osf_error **er
     if (code == ER_LOCK_DEADLOCK && connection->joined)
         return osf_fail(err, OSF_EBUSY, "MySQL rolled back the application's whole transaction to end a deadlock");
     connection->contended = code == ER_LOCK_DEADLOCK || code == ER_LOCK_WAIT_TIMEOUT;
-    snprintf(message, sizeof message, "%s", mysql_error(self->mysql));
+    snprintf(message, sizeof message, "%s", prepared ? mysql_stmt_error(prepared) : mysql_error(self->mysql));
     note_loss(self, code);
     if (code == ER_TABLEACCESS_DENIED_ERROR)
         return osf_fail(err, OSF_ESTORE,
@@ -195,30 +201,45 @@ static osf_status exchange(osf_mysql_session *self, osf_span sql, osf_sql_rows *
             return status;
         failed = mysql_next_result(self->mysql);
     }
-    return fail(self, succeeded, err);
+    return fail(self, NULL, succeeded, err);
 }
 
 /*
- * Each statement has its own reply, and waking for those takes a quarter of all the work; a block has only one. But a
- * block does not say which statement met a duplicate key, so that rare case is repeated without one.
+ * A block does not say which statement met a duplicate key, and the server may have lost what was prepared. Neither can
+ * follow the COMMIT, so those rare cases are rolled back, and *is_to_repeat is set.
  */
+static osf_status exchange_block(osf_mysql_session *self, bool *is_to_repeat, osf_error **err)
+{
+    osf_span block = {self->batch.sql.data, self->batch.sql.size};
+    MYSQL_STMT *prepared = osf_mysql_prepare(&self->prepared, self->mysql, block);
+
+    if ((prepared ? mysql_stmt_execute(prepared) : mysql_real_query(self->mysql, block.data, block.size)) == 0)
+        return OSF_OK;
+
+    unsigned code = prepared ? mysql_stmt_errno(prepared) : mysql_errno(self->mysql);
+    if (code == ER_NEED_REPREPARE || code == ER_UNKNOWN_STMT_HANDLER)
+        osf_mysql_forget_shapes(&self->prepared);
+    else if (code != ER_DUP_ENTRY)
+        return fail(self, prepared, 0, err);
+    *is_to_repeat = mysql_query(self->mysql, "ROLLBACK") == 0;
+    return *is_to_repeat ? OSF_OK : fail(self, NULL, 0, err);
+}
+
+/* Each statement has its own reply, and waking for those takes a quarter of all the work; a block has only one. */
 static osf_status exchange_batch(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)
 {
     osf_mysql_batch *batch = &self->batch;
     size_t skipped = batch->begins ? strlen(block_head) : 0;
     size_t size = batch->sql.size - skipped;
     bool as_block = self->takes_blocks && batch->begins && batch->commits;
+    bool as_statements = !as_block;
 
     osf_buffer_text(&batch->sql, as_block ? ";END" : "");
     if (batch->sql.failed)
         return OSF_ENOMEM;
-    if (as_block) {
-        if (mysql_real_query(self->mysql, batch->sql.data, batch->sql.size) == 0)
-            return OSF_OK;
-        if (mysql_errno(self->mysql) != ER_DUP_ENTRY || mysql_query(self->mysql, "ROLLBACK") != 0)
-            return fail(self, 0, err);
-    }
-    return exchange(self, (osf_span){batch->sql.data + skipped, size}, rows, err);
+    if (as_block)
+        OSF_TRY(exchange_block(self, &as_statements, err));
+    return as_statements ? exchange(self, (osf_span){batch->sql.data + skipped, size}, rows, err) : OSF_OK;
 }
 
 static osf_status send_batch(osf_mysql_session *self, osf_sql_rows *rows, osf_error **err)

@@ -254,6 +254,7 @@ void osf_mysql_disconnect(osf_sql_connection *connection)
     osf_mysql_hold_sigpipe(&saved);
     mysql_close(self->mysql);
     osf_mysql_release_sigpipe(&saved, true);
+    osf_mysql_forget_shapes(&self->prepared);
 }
 
 bool osf_mysql_has_died(osf_sql_connection *connection)

@@ -19,7 +19,7 @@ static osf_status begin(osf_sql_connection *connection, osf_error **err)
     osf_mysql_session *self = (osf_mysql_session *)connection;
 
     if (!connection->joined) {
-        osf_mysql_begin(&self->batch);
+        osf_mysql_begin(self);
         return OSF_OK;
     }
     self->has_savepoint = false;

@@ -3,6 +3,7 @@
 #define OSF_MYSQL_SESSION_H
 
 #include "lib/basics/arena.h"
+#include "persistence/mysql/prepared.h"
 #include "persistence/sql/server.h"
 
 #include <mysql.h>
@@ -47,6 +48,7 @@ typedef struct osf_mysql_session {
     pid_t process; /* that connected; 0 until then */
     unsigned host;
     osf_mysql_batch batch;
+    osf_mysql_prepared prepared;
     bool has_savepoint;
     bool takes_blocks; /* the server runs BEGIN NOT ATOMIC ... END */
     bool is_galera;
@@ -68,7 +70,7 @@ void osf_mysql_hold_sigpipe(sigset_t *saved);
 void osf_mysql_release_sigpipe(const sigset_t *saved, bool failed);
 
 /* Start a batch with a transaction. */
-void osf_mysql_begin(osf_mysql_batch *batch);
+void osf_mysql_begin(osf_mysql_session *self);
 
 osf_status osf_mysql_write(osf_sql_connection *connection, const osf_sql_statement *statement,
                            const osf_value *parameters, osf_error **err);

@@ -27,6 +27,7 @@ typedef struct osf_sql_dialect {
     const char *table_options;
     const char *clustered_option; /* keeps the rows in the order of their primary key */
     bool inline_indexes;          /* in CREATE TABLE; otherwise apart, leaving out nulls */
+    bool defers_feed_index;       /* until the feed is first read, since each commit pays for it */
     const char *force_index;      /* optional: after a table, and before the name of an index in parentheses */
     const char *find_table;       /* gives a row if the table named by the parameter exists */
     const char *begin_reading;    /* begins a transaction that cannot write; NULL if no SELECT can */

@@ -5,6 +5,7 @@
  */
 #include "lib/basics/random.h"
 #include "persistence/sql/history.h"
+#include "persistence/sql/schema.h"
 #include "persistence/sql/store.h"
 
 enum { NUMBERED_AT_ONCE = 500 };
@@ -14,13 +15,14 @@ typedef struct numbering {
     osf_sql_rows rows; /* instance and sequence */
 } numbering;
 
-static osf_status add_counters(osf_sql_connection *connection, void *unused, osf_error **err)
+static osf_status start_feed(osf_sql_connection *connection, void *arena, osf_error **err)
 {
     static const osf_sql_statement add = {
         .text = "INSERT INTO osf_meta (name,number) VALUES ('feed_id',?),('feed_last',0)", .expected_rows = 2};
     int64_t id;
 
     OSF_TRY(osf_random_id(&id, err));
+    OSF_TRY(osf_sql_index_feed(connection, arena, err));
     return osf_sql_write(connection, &add, OSF_SQL_PARAMETERS(osf_int(id)), err);
 }
 
@@ -32,7 +34,7 @@ static osf_status read_counters(osf_sql_store *store, osf_arena *arena, osf_feed
 
     OSF_TRY(osf_sql_read(store, select, NULL, &rows, err));
     if (rows.items.count == 0) {
-        osf_status status = osf_sql_transact(store, add_counters, NULL, NULL, err);
+        osf_status status = osf_sql_transact(store, start_feed, arena, NULL, err);
         OSF_TRY(status == OSF_ECONFLICT ? OSF_OK : status);
         OSF_TRY(osf_sql_read(store, select, NULL, &rows, err));
     }

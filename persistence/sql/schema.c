@@ -8,7 +8,8 @@ enum { INDEX_MAX = 2 };
 
 typedef struct table_index {
     const char *column;
-    const char *order; /* the columns after it, each led by a comma */
+    const char *order;                  /* the columns after it, each led by a comma */
+    enum { SOME_ROWS, ALL_ROWS } holds; /* SQLite never uses one that leaves out nulls where there can be none */
 } table_index;
 
 typedef struct table {
@@ -20,34 +21,38 @@ typedef struct table {
     table_index indexes[INDEX_MAX];
 } table;
 
+/* clang-format off */
+#define FEED_INDEX {"feed", ", instance, sequence", SOME_ROWS}
+/* clang-format on */
+
 static const table tables[] = {
     {.name = "osf_instance",
      .columns = "id $I NOT NULL, revision $I NOT NULL, workflow $N NOT NULL, version $I NOT NULL, state $N NOT NULL, "
                 "initiator $N, business_key $N, started $I, ended $I, commit_id $I NOT NULL, live $T",
      .key = "id",
-     .indexes = {{"initiator", ", id"}, {"business_key", ", id"}}},
+     .indexes = {{"initiator", ", id", SOME_ROWS}, {"business_key", ", id", SOME_ROWS}}},
     {.name = "osf_step",
      .columns = "instance $I NOT NULL, token $I NOT NULL, activity $N, status $N, owner $N, started $I, due $I",
      .key = "instance, token",
      .clustered = true,
-     .indexes = {{"owner", ", instance"}}},
+     .indexes = {{"owner", ", instance", SOME_ROWS}}},
     {.name = "osf_task",
      .columns = "instance $I NOT NULL, task $I NOT NULL, place $I NOT NULL, name $N, assignee $N, due $I, "
                 "waits_for $N, is_group $I NOT NULL",
      .key = "instance, task, place",
      .clustered = true,
-     .indexes = {{"waits_for", ", is_group, instance"}}},
+     .indexes = {{"waits_for", ", is_group, instance", SOME_ROWS}}},
     {.name = "osf_copy",
      .columns = "instance $I NOT NULL, copy $I NOT NULL, recipient $N, unread_by $N",
      .key = "instance, copy",
      .clustered = true,
-     .indexes = {{"recipient", ", instance"}, {"unread_by", ", instance"}}},
+     .indexes = {{"recipient", ", instance", SOME_ROWS}, {"unread_by", ", instance", SOME_ROWS}}},
     {.name = "osf_history",
      .columns = "instance $I NOT NULL, feed $I DEFAULT 0",
      .more_columns = osf_history_layout,
      .key = "instance, sequence",
      .clustered = true,
-     .indexes = {{"caller", ", instance"}, {"feed", ", instance, sequence"}}},
+     .indexes = {{"caller", ", instance", SOME_ROWS}, FEED_INDEX}},
     {.name = "osf_value",
      .columns = "instance $I NOT NULL, value_key $I NOT NULL, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "instance, value_key, part"},
@@ -55,12 +60,12 @@ static const table tables[] = {
      .columns = "instance $I NOT NULL, queue $N NOT NULL, due $I NOT NULL",
      .key = "instance, queue",
      .clustered = true,
-     .indexes = {{"queue", ", due, instance"}}},
+     .indexes = {{"queue", ", due, instance", ALL_ROWS}}},
     {.name = "osf_receipt",
      .columns = "caller $N NOT NULL, receipt_key $N NOT NULL, request $T, instance $I NOT NULL",
      .key = "caller, receipt_key",
      .clustered = true,
-     .indexes = {{"instance", ""}}},
+     .indexes = {{"instance", "", ALL_ROWS}}},
     {.name = "osf_source",
      .columns = "name $N NOT NULL, version $I NOT NULL, file $B, part $I NOT NULL, size $I NOT NULL, data $B NOT NULL",
      .key = "name, version, part"},
@@ -68,7 +73,7 @@ static const table tables[] = {
      .columns = "kind $N NOT NULL, name $N NOT NULL, item $N NOT NULL, data $T",
      .key = "kind, name, item",
      .clustered = true,
-     .indexes = {{"item", ", kind, name"}}},
+     .indexes = {{"item", ", kind, name", ALL_ROWS}}},
     {.name = "osf_meta", .columns = "name $N NOT NULL, number $I NOT NULL", .key = "name", .clustered = true},
 };
 
@@ -131,18 +136,34 @@ static osf_status define(osf_sql_connection *connection, osf_arena *arena, const
     return sql ? osf_sql_select(connection, sql, NULL, &(osf_sql_rows){.arena = arena}, err) : OSF_ENOMEM;
 }
 
+static osf_status create_index(osf_sql_connection *connection, osf_arena *arena, const char *table_name,
+                               const table_index *by, osf_error **err)
+{
+    osf_buffer sql = {.arena = arena};
+
+    osf_buffer_format(&sql, "CREATE INDEX IF NOT EXISTS %s_%s ON %s (%s%s)", table_name, by->column, table_name,
+                      by->column, by->order);
+    if (by->holds == SOME_ROWS)
+        osf_buffer_format(&sql, " WHERE %s IS NOT NULL", by->column);
+    return define(connection, arena, osf_buffer_finish(&sql), err);
+}
+
 static osf_status create_table(osf_sql_connection *connection, osf_arena *arena, const table *wanted, osf_error **err)
 {
     const osf_sql_dialect *dialect = &connection->store->driver->dialect;
 
     OSF_TRY(define(connection, arena, table_sql(arena, dialect, wanted), err));
-    for (size_t i = 0; !dialect->inline_indexes && i < INDEX_MAX && wanted->indexes[i].column; i++) {
-        const table_index *by = &wanted->indexes[i];
-        const char *sql = osf_arena_format(arena, "CREATE INDEX IF NOT EXISTS %s_%s ON %s (%s%s) WHERE %s IS NOT NULL",
-                                           wanted->name, by->column, wanted->name, by->column, by->order, by->column);
-        OSF_TRY(define(connection, arena, sql, err));
-    }
+    for (size_t i = 0; !dialect->inline_indexes && i < INDEX_MAX && wanted->indexes[i].column; i++)
+        if (!dialect->defers_feed_index || strcmp(wanted->indexes[i].column, "feed") != 0)
+            OSF_TRY(create_index(connection, arena, wanted->name, &wanted->indexes[i], err));
     return OSF_OK;
+}
+
+osf_status osf_sql_index_feed(osf_sql_connection *connection, osf_arena *arena, osf_error **err)
+{
+    return connection->store->driver->dialect.defers_feed_index
+               ? create_index(connection, arena, "osf_history", &(table_index)FEED_INDEX, err)
+               : OSF_OK;
 }
 
 osf_status osf_sql_read_meta(osf_sql_connection *connection, const char *name, int64_t *number, osf_error **err)

@@ -1,2 +1,4 @@
 libcore_la_SOURCES += \
+	persistence/sqlite/gather.c \
+	persistence/sqlite/gather.h \
 	persistence/sqlite/sqlite.c

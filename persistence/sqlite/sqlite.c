@@ -3,6 +3,7 @@
 #include "lib/basics/hash.h"
 #include "lib/basics/thread.h"
 #include "persistence/sql/store.h"
+#include "persistence/sqlite/gather.h"
 #include "persistence/stores.h"
 
 #include <errno.h>
@@ -29,6 +30,7 @@ typedef struct session {
     bool has_savepoint;
     pid_t process; /* that opened it; 0 if it is not among `sessions` */
     struct session *prev, *next;
+    osf_gathering *gathering; /* once it has committed */
 } session;
 
 /* All that we have open, in any store. */
@@ -201,9 +203,16 @@ static osf_status begin(osf_sql_connection *connection, osf_error **err)
 static osf_status commit(osf_sql_connection *connection, osf_error **err)
 {
     session *self = (session *)connection;
-    osf_status status = execute(self, connection->joined ? "RELEASE osflow" : "COMMIT", err);
-    int code = status == OSF_ESTORE && !connection->joined ? sqlite3_extended_errcode(self->db) : SQLITE_OK;
 
+    if (connection->joined)
+        return execute(self, "RELEASE osflow", err);
+    if (!self->gathering && !(self->gathering = osf_heap_new(sizeof *self->gathering)))
+        return OSF_ENOMEM;
+    osf_gathering_begin(self->gathering, self->db);
+    osf_status status = execute(self, "COMMIT", err);
+    osf_gathering_end(self->gathering);
+
+    int code = status == OSF_ESTORE ? sqlite3_extended_errcode(self->db) : SQLITE_OK;
     connection->in_doubt = (code & UINT8_MAX) == SQLITE_IOERR && code != SQLITE_IOERR_WRITE;
     return status;
 }
@@ -261,6 +270,7 @@ static void disconnect(osf_sql_connection *connection)
         pthread_mutex_unlock(&sessions_lock);
     }
     release(self);
+    osf_heap_free(self->gathering);
 }
 
 static osf_status enlist(session *self, osf_error **err)
@@ -304,9 +314,9 @@ static osf_status connect_file(osf_sql_connection *connection, osf_error **err)
     if (code != SQLITE_OK)
         return fail(self, code, err);
     sqlite3_busy_handler(self->db, wait_for_lock, connection);
-    /* A commit writes a small row to each of about five pages, so pages of half the usual size halve the log. */
-    OSF_TRY(execute(self, "PRAGMA page_size=2048", err));
-    OSF_TRY(execute(self, "PRAGMA wal_autocheckpoint=2000", err));
+    /* A commit writes a small row to each of about five pages, so small pages make the log short. */
+    OSF_TRY(execute(self, "PRAGMA page_size=1024", err));
+    OSF_TRY(execute(self, "PRAGMA wal_autocheckpoint=8000", err));
     OSF_TRY(use_wal(self, err));
     return execute(self, "PRAGMA synchronous=FULL", err);
 }
@@ -337,6 +347,7 @@ static const osf_sql_driver driver = {
                 .bytes_type = "BLOB",
                 .table_options = "",
                 .clustered_option = " WITHOUT ROWID",
+                .defers_feed_index = true,
                 .find_table = "SELECT 1 FROM sqlite_master WHERE name=?"},
     .one_writer = true,
     .connection_size = sizeof(session),

@@ -1,4 +1,5 @@
 /* What BaseWorkflow promises of each command, on every store. */
+#include "lib/kernel/turns.h"
 #include "tests/support/descriptors.h"
 #include "tests/support/engine.h"
 
@@ -417,6 +418,31 @@ static void an_instance_moves_to_a_new_version_that_has_its_steps(void **state)
     assert_int_equal(entry_of(stays)->version, 1);
 }
 
+static bool remembers(osf_turns *turns, osf_id id, size_t size)
+{
+    static const char image[1 << 20];
+    osf_seat *seat = osf_seat_take(turns, id, OSF_WAIT_ALWAYS);
+    osf_span recalled = {0};
+
+    osf_seat_remember(turns, seat, id, (osf_span){image, size});
+    osf_seat_recall(seat, id, test_arena(), &recalled);
+    osf_seat_leave(seat);
+    return recalled.size == size;
+}
+
+static void large_instances_are_cached_within_a_budget(void **state)
+{
+    osf_turns *turns = osf_turns_new();
+
+    for (osf_id id = 1; id <= 32; id++)
+        assert_true(remembers(turns, id, 1 << 20));
+    assert_false(remembers(turns, 33, 1 << 20));
+    assert_true(remembers(turns, 33, 100));
+    assert_true(remembers(turns, 1, 100));
+    assert_true(remembers(turns, 33, 1 << 20));
+    osf_turns_free(turns);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -436,6 +462,7 @@ int main(void)
         ENGINE_TEST(listeners_hear_only_what_was_committed),
         ENGINE_TEST(racing_threads_lose_no_update_and_one_wins_an_action),
         ENGINE_TEST(an_instance_moves_to_a_new_version_that_has_its_steps),
+        cmocka_unit_test(large_instances_are_cached_within_a_budget),
     };
 
     return RUN_ON_ALL_STORES(tests);

@@ -19,6 +19,32 @@ static void a_file_that_cannot_be_used_is_named(void **state)
     assert_first_use_fails("sqlite", foreign, OSF_ESTORE, "notes.txt: SQLite: file is not a database");
 }
 
+/* INDEXED BY fails if the planner cannot use the index. */
+static void sqlite_can_use_each_index_and_gets_that_of_the_feed_when_it_is_read(void **state)
+{
+    static const char indexes[] =
+        "FROM sqlite_master m, pragma_index_info(m.name) c WHERE m.sql LIKE 'CREATE INDEX%' AND c.seqno=0";
+    static const char count_feed[] = "SELECT COUNT(*) FROM sqlite_master WHERE name='osf_history_feed'";
+    database db = new_database("sqlite");
+    osf_store *store = open_store("sqlite", db.properties);
+    osf_feed_stretch stretch = {0};
+
+    assert_ok(commit_step(store, 1, 1, &err));
+    assert_string_equal(run_sql(&db, count_feed), "0");
+    assert_ok(store->type->read_feed(store, 0, 10, test_arena(), &stretch, &err));
+    assert_int_equal(stretch.items.count, 1);
+    assert_string_equal(run_sql(&db, count_feed), "1");
+
+    const char *queries = run_sql(&db, osf_arena_format(test_arena(),
+                                                        "SELECT group_concat(printf('SELECT 1 FROM %%s INDEXED BY %%s "
+                                                        "WHERE %%s=1',m.tbl_name,m.name,c.name),';') %s",
+                                                        indexes));
+    assert_contains(queries, "osf_job INDEXED BY osf_job_queue");
+    run_sql(&db, queries);
+    close_store(store);
+    close_database(&db);
+}
+
 static void wrong_properties_are_refused_on_opening(void **state)
 {
     const char *const *good = test_store_properties("mysql");
@@ -118,6 +144,77 @@ static void commits_that_come_together_share_a_transaction(void **state)
     close_database(&db);
 }
 
+/* Enough commits of one shape for it to be prepared. */
+enum { HABIT = 8 };
+
+static void take_steps_up_to(osf_store *store, osf_id id, int64_t last)
+{
+    for (int64_t revision = 1; revision <= last; revision++)
+        assert_ok(commit_step(store, id, revision, &err));
+}
+
+static bool is_mariadb(database *db)
+{
+    return strstr(run_sql(db, "SELECT VERSION()"), "MariaDB") != NULL;
+}
+
+static void commits_of_one_shape_are_prepared_and_still_meet_conflicts(void **state)
+{
+    database db = new_database("mysql");
+    osf_store *store = open_store("mysql", db.properties);
+    long executed = server_count(&db, "com_stmt_execute");
+
+    for (osf_id id = 1; id <= HABIT; id++)
+        take_steps_up_to(store, id, 2);
+    assert_int_equal(server_count(&db, "com_stmt_execute") > executed, is_mariadb(&db));
+    assert_int_equal(commit_step(store, 1, 1, NULL), OSF_ECONFLICT);
+    assert_int_equal(commit_step(store, 1, 2, NULL), OSF_ECONFLICT);
+    assert_int_equal(commit_step(store, HABIT + 1, 2, NULL), OSF_ECONFLICT);
+    assert_ok(commit_change(store, step_change(test_arena(), 1, 3, "d'Ävila\\?"), &err));
+    assert_ok(commit_change(store, step_change(test_arena(), 2, 3, "李?"), &err));
+    assert_string_equal(run_sql(&db, "SELECT owner FROM osf_step WHERE instance=1"), "d'Ävila\\?");
+    assert_string_equal(run_sql(&db, "SELECT owner FROM osf_step WHERE instance=2"), "李?");
+    assert_string_equal(run_sql(&db, "SELECT SUM(revision) FROM osf_instance"), "18");
+    close_store(store);
+    close_database(&db);
+}
+
+static void a_server_that_prepares_nothing_serves_as_well(void **state)
+{
+    osf_store *store = open_store("mysql", test_store_properties("mysql"));
+
+    test_mariadb_run("SET GLOBAL max_prepared_stmt_count=0");
+    take_steps_up_to(store, 1, HABIT);
+    test_mariadb_run("SET GLOBAL max_prepared_stmt_count=DEFAULT");
+    assert_int_equal(stored_revision(store, 1), HABIT);
+    close_store(store);
+}
+
+/* A replica runs what this log says, and MariaDB logs statements by default. */
+static void the_binary_log_has_the_values_of_a_prepared_commit(void **state)
+{
+    test_mariadb_kill();
+    test_mariadb_start((const char *const[]){"--log-bin=changes", "--server-id=1", NULL});
+
+    database db = new_database("mysql");
+    osf_store *store = open_store("mysql", db.properties);
+    take_steps_up_to(store, 77, HABIT);
+    assert_int_equal(mysql_query(db.handle, "SHOW BINLOG EVENTS"), 0);
+
+    MYSQL_RES *events = mysql_store_result(db.handle);
+    const char *last = "";
+    for (MYSQL_ROW event; (event = mysql_fetch_row(events));) {
+        enum { INFO = 5 };
+        assert_null(strchr(event[INFO], '?'));
+        last = strstr(event[INFO], "DELETE FROM osf_step") ? event[INFO] : last;
+    }
+    if (is_mariadb(&db))
+        assert_contains(last, "WHERE (instance=77 AND token=7)");
+    mysql_free_result(events);
+    close_store(store);
+    close_database(&db);
+}
+
 static _Atomic test_cut next_cut;
 
 static test_cut cut_once(test_proxy *self)
@@ -173,6 +270,26 @@ static void a_commit_that_was_cut_off_finds_out_what_happened(void **state)
     check_cut(CUT_REQUEST, rival_does_the_same, OSF_ECONFLICT, 2);
 }
 
+static void so_does_one_that_was_prepared(void **state)
+{
+    const char *const *direct = test_store_with(test_store_properties("mysql"), "timeout", "1");
+    test_proxy proxy = {.choose = cut_once};
+
+    test_proxy_open(&proxy, test_store_property(direct, "port"));
+    test_proxy_start(&proxy);
+
+    osf_store *store = open_store("mysql", test_store_with(direct, "port", proxy.port));
+    for (test_cut cut = CUT_REQUEST; cut < CUT_KINDS; cut++) {
+        take_steps_up_to(store, cut, HABIT);
+        next_cut = cut;
+        assert_ok(commit_step(store, cut, HABIT + 1, &err));
+        assert_int_equal(next_cut, CUT_NOTHING);
+        assert_int_equal(stored_revision(store, cut), HABIT + 1);
+    }
+    close_store(store);
+    test_proxy_close(&proxy);
+}
+
 static void a_commit_that_cannot_find_out_says_so(void **state)
 {
     check_cut(CUT_REPLY, rival_moves_on, OSF_EUNKNOWN, 3);
@@ -225,15 +342,20 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_that_cannot_be_used_is_named),
+        cmocka_unit_test(sqlite_can_use_each_index_and_gets_that_of_the_feed_when_it_is_read),
         cmocka_unit_test(wrong_properties_are_refused_on_opening),
         cmocka_unit_test(a_refused_login_says_why_and_keeps_the_secrets),
         cmocka_unit_test(a_socket_serves_instead_of_a_port),
         cmocka_unit_test(a_store_outlives_its_server),
         cmocka_unit_test(a_server_that_stops_answering_times_out),
         cmocka_unit_test(commits_that_come_together_share_a_transaction),
+        cmocka_unit_test(commits_of_one_shape_are_prepared_and_still_meet_conflicts),
+        cmocka_unit_test(a_server_that_prepares_nothing_serves_as_well),
         cmocka_unit_test(a_commit_that_was_cut_off_finds_out_what_happened),
+        cmocka_unit_test(so_does_one_that_was_prepared),
         cmocka_unit_test(a_commit_that_cannot_find_out_says_so),
         cmocka_unit_test(tls_is_used_as_the_mode_says),
+        cmocka_unit_test(the_binary_log_has_the_values_of_a_prepared_commit), /* last, as it keeps the log on */
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

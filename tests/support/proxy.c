@@ -22,8 +22,21 @@ static struct sockaddr_in loopback(int port)
         .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
 }
 
+/* A request to MySQL starts with three bytes for its size, a 0 and its command. */
+static bool is_mysql_command(const char *data, size_t size, char command)
+{
+    const unsigned char *head = (const unsigned char *)data;
+
+    return size > 4 && (size_t)(head[0] | head[1] << 8 | head[2] << 16) == size - 4 && !head[3] && data[4] == command;
+}
+
+/* On MySQL, only whole transactions are prepared. */
 static bool holds_commit(const char *data, size_t size)
 {
+    enum { PREPARE = 0x16, EXECUTE = 0x17 };
+
+    if (is_mysql_command(data, size, PREPARE) || is_mysql_command(data, size, EXECUTE))
+        return data[4] == EXECUTE;
     return memmem(data, size, "COMMIT", strlen("COMMIT")) && !memmem(data, size, "COMMITTED", strlen("COMMITTED"));
 }
 
