@@ -26,6 +26,7 @@ tests_bench_libbench_la_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/
 tests_bench_libbench_la_SOURCES += tests/bench/service.c tests/bench/service.h
 bench_libraries = tests/bench/libbench.la tests/libsupport.la libosflow.la $(CMOCKA_LIBS) $(MYSQL_LIBS) $(SQLITE_LIBS)
 
+tests_bench_leave_SOURCES = tests/bench/leave.c tests/bench/floor.c tests/bench/floor.h
 tests_bench_leave_LDADD = $(bench_libraries)
 tests_bench_services_LDADD = $(bench_libraries)
 tests_bench_fork_join_LDADD = libosflow.la

@@ -4,6 +4,7 @@
  * The peer is run by the shell as `COMMAND DESCRIPTOR THREADS SECONDS [PORT]`, the port being that of the same MariaDB
  * server (user root, database peer). Its last line is its instances a second and its median command in milliseconds.
  */
+#include "tests/bench/floor.h"
 #include "tests/bench/workload.h"
 #include "tests/support/mariadb.h"
 #include "tests/support/test.h"
@@ -108,6 +109,8 @@ static void run_line(const choices *chosen, const line *wanted)
         double floor = sqlite_floor(chosen->seconds);
         printf("; bare loop %.0f/s: %.0f%%", floor, 100 * run.rate / floor);
     }
+    if (strcmp(wanted->store, "memory") == 0 && run.threads == 1 && !wanted->scripted)
+        printf("; with no engine %.0f/s", floor_in_memory(chosen->seconds));
     if (chosen->peer && wanted->has_peer) {
         bench_run peer = run_peer(chosen, wanted);
         printf("; peer %.0f/s: %.1fx", peer.rate, run.rate / peer.rate);

@@ -70,10 +70,8 @@ static void check_outcome(osf_configuration *configuration)
     osf_workflow_free(reader);
 }
 
-osf_configuration *workload_configuration(const char *store, bool scripted)
+void workload_define(osf_configuration *configuration, bool scripted)
 {
-    osf_configuration *configuration = bench_configuration(store);
-
     for (int i = 0; i < USERS; i++)
         snprintf(users[i], NAME_SIZE, "user%d", i);
     for (int i = 0; i < MANAGERS; i++)
@@ -82,7 +80,34 @@ osf_configuration *workload_configuration(const char *store, bool scripted)
     MUST(osf_configuration_add_condition(configuration, "bench.LongLeave", is_long_leave, NULL, OSF_REPEATABLE, &err));
     bench_define(configuration, "leave", workload_descriptor(scripted));
     check_outcome(configuration);
+}
+
+osf_configuration *workload_configuration(const char *store, bool scripted)
+{
+    osf_configuration *configuration = bench_configuration(store);
+
+    workload_define(configuration, scripted);
     return configuration;
+}
+
+const char *workload_user(uint64_t number)
+{
+    return users[number % USERS];
+}
+
+const char *workload_manager(uint64_t number)
+{
+    return managers[number % MANAGERS];
+}
+
+osf_inputs *workload_inputs(const char *manager, int64_t days)
+{
+    osf_inputs *inputs = osf_inputs_new();
+
+    osf_inputs_set(inputs, "days", osf_int(days));
+    osf_inputs_set(inputs, "reason", osf_text("family visit"));
+    osf_inputs_set(inputs, "manager", osf_text(manager));
+    return inputs;
 }
 
 static void act(bench_caller *caller, osf_configuration *configuration, const char *name, osf_id id, int action)
@@ -96,14 +121,11 @@ static void act(bench_caller *caller, osf_configuration *configuration, const ch
 
 osf_id workload_run(bench_caller *caller, osf_configuration *configuration, uint64_t number)
 {
-    const char *manager = managers[number % MANAGERS];
-    osf_workflow *applicant = osf_workflow_new(configuration, users[number % USERS]);
-    osf_inputs *inputs = osf_inputs_new();
+    const char *manager = workload_manager(number);
+    osf_workflow *applicant = osf_workflow_new(configuration, workload_user(number));
+    osf_inputs *inputs = workload_inputs(manager, number % 2 ? 5 : 2);
     osf_id id;
 
-    osf_inputs_set(inputs, "days", osf_int(number % 2 ? 5 : 2));
-    osf_inputs_set(inputs, "reason", osf_text("family visit"));
-    osf_inputs_set(inputs, "manager", osf_text(manager));
     MUST(osf_workflow_initialize(applicant, "leave", 1, inputs, &id, &err));
     osf_inputs_free(inputs);
     osf_workflow_free(applicant);

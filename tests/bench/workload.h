@@ -10,8 +10,14 @@
 /* The descriptor, with its two handlers in BeanShell or as the classes bench.SaveRequest and bench.LongLeave. */
 const char *workload_descriptor(bool scripted);
 
-/* A bench_configuration() that has it as "leave". */
+/* Define it as "leave"; or make a bench_configuration() that has it. */
+void workload_define(osf_configuration *configuration, bool scripted);
 osf_configuration *workload_configuration(const char *store, bool scripted);
+
+/* Who makes and who approves request `number`, and its inputs. */
+const char *workload_user(uint64_t number);
+const char *workload_manager(uint64_t number);
+osf_inputs *workload_inputs(const char *manager, int64_t days);
 
 /* Take request `number` from its start to its end. `caller` may be NULL. */
 osf_id workload_run(bench_caller *caller, osf_configuration *configuration, uint64_t number);
