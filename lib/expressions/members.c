@@ -163,8 +163,12 @@ static osf_status call_by_name(osf_run *run, const osf_object_class *type, const
 {
     osf_invocation call = {.run = run, .self = *self, .args = args, .count = count};
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         OSF_TRY(osf_value_make_plain(run->arena, &args[i]));
+        /* The application's method may change what it is given, however it is named. */
+        if (run->borrows && (args[i].type == OSF_LIST || args[i].type == OSF_MAP))
+            OSF_TRY(osf_value_copy(run->arena, args[i], &args[i]));
+    }
     OSF_TRY(type->call_by_name(&call, name));
     *self = call.result;
     return osf_run_charge(run, 1);

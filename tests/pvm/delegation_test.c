@@ -88,6 +88,12 @@ static osf_status plus(osf_context *context, void *self, const osf_list *args, o
     return OSF_OK;
 }
 
+/* Named like a method of lists that only reads. */
+static osf_status get(osf_context *context, void *self, const osf_list *args, osf_value *result)
+{
+    return osf_list_add(osf_list_get(args, 0).as.list, osf_int(0));
+}
+
 static void release(void *self)
 {
     released++;
@@ -107,7 +113,7 @@ static const osf_class reminder_class = {
     .test = is_urgent,
     .decide = decide,
     .assign = assign,
-    .methods = (const osf_class_method[]){{"plus", plus}, {NULL, NULL}},
+    .methods = (const osf_class_method[]){{"plus", plus}, {"get", get}, {NULL, NULL}},
 };
 
 static void add_class(void)
@@ -237,6 +243,17 @@ static void a_declared_object_is_a_handler_and_a_name_in_expressions(void **stat
     assert_string_equal(variables_of(id), "{'days':7,'n':9,'text':'hello','via':'setter'}");
 }
 
+static void a_method_that_changes_its_argument_changes_no_variable(void **state)
+{
+    reminder shared = {0};
+    osf_id id;
+
+    assert_ok(osf_configuration_add_object(engine.configuration, "shared", &reminder_class, &shared, &err));
+    define(JPDL4("<script name='a' expr='#{shared.get(list)}'><transition to='z'/></script><state name='z'/>"));
+    assert_ok(osf_workflow_initialize(as("ann"), "w", OSF_NO_ID, with("{'list':[1]}"), &id, &err));
+    assert_string_equal(variables_of(id), "{'list':[1]}");
+}
+
 static void a_wrong_declaration_is_an_error_with_its_line(void **state)
 {
     add_class();
@@ -268,6 +285,7 @@ int main(void)
         ENGINE_TEST(a_wrong_field_is_an_error_with_its_line),
         ENGINE_TEST(jpdl4_sets_typed_fields_and_gives_each_role_its_call),
         ENGINE_TEST(a_declared_object_is_a_handler_and_a_name_in_expressions),
+        ENGINE_TEST(a_method_that_changes_its_argument_changes_no_variable),
         ENGINE_TEST(a_wrong_declaration_is_an_error_with_its_line),
         ENGINE_TEST(a_shared_object_is_used_as_it_is),
     };
