@@ -44,7 +44,7 @@ osf_status osw_begin(osf_context *context, const osw_offer *offer, bool is_initi
 /* The operation that moves along a result, given as its osf_transition, from the step in hand. */
 osf_status osw_move(osf_context *context, osf_token *token, const void *data);
 
-/* The signal of a step: do the action that osw_begin() chose. */
+/* The signal of a step, which marks it as a place that waits. It does the action that is under way. */
 osf_status osw_leave_step(osf_context *context, osf_token *token, const osf_signal *signal);
 
 /*

@@ -182,6 +182,25 @@ static void what_a_condition_puts_among_the_transient_variables_is_dropped(void 
     assert_string_equal(steps_of(id), "1:Open:-");
 }
 
+/* The kernel trusts the language to have checked them. */
+static void no_status_or_owner_is_stored_that_is_no_name(void **state)
+{
+    static const char *const places[] = {"old-status", "status", "owner"};
+    static const char source[] = WORKFLOW(BEGIN STEPS(STEP(1, ACTION(2, "", RESULT("step='1' %s='%s'", "")))));
+    const char *too_long = osf_arena_format(test_arena(), "%0*d", OSF_NAME_MAX + 1, 0);
+
+    for (size_t i = 0; i < OSF_COUNT(places); i++) {
+        assert_fails(try_define(osf_arena_format(test_arena(), source, places[i], too_long), &err), OSF_EDEFINITION,
+                     "is longer than");
+
+        osf_id id = start(osf_arena_format(test_arena(), source, places[i], "${x}"));
+        osf_inputs *inputs = with("{}");
+        osf_inputs_set(inputs, "x", osf_text(too_long));
+        assert_fails(osf_workflow_do_action(as("bo"), id, 2, inputs, &err), OSF_ELIMIT, "of a step");
+        assert_fails(osf_workflow_do_action(as("bo"), id, 2, with("{'x':'\\u0000'}"), &err), OSF_EARGUMENT, "NUL");
+    }
+}
+
 static osf_status is_asked_for(osf_context *context, const osf_map *args, void *step_id, bool *passed)
 {
     *passed = osf_context_step_id(context) == *(int *)step_id;
@@ -258,6 +277,7 @@ int main(void)
         ENGINE_TEST(a_handler_gets_its_arguments_and_the_registers),
         ENGINE_TEST(an_unregistered_handler_fails_until_it_is_registered),
         ENGINE_TEST(what_a_condition_puts_among_the_transient_variables_is_dropped),
+        ENGINE_TEST(no_status_or_owner_is_stored_that_is_no_name),
         ENGINE_TEST(a_condition_knows_the_step_that_it_is_asked_for),
         ENGINE_TEST(a_validator_complains_by_field),
         ENGINE_TEST(a_failure_says_where_the_handler_is_named),
