@@ -24,16 +24,12 @@ typedef struct memory_pool {
     memory_supply *supply;
     char *next;
     size_t left;
+    size_t idle;                                           /* the size of all that is spare */
     void *spare[MEMORY_LARGEST_POOLED / MEMORY_GRAIN + 1]; /* by size: lists through the first word of each block */
 } memory_pool;
 
-static inline size_t memory_round_up(size_t size)
-{
-    return (size + MEMORY_GRAIN - 1) / MEMORY_GRAIN * MEMORY_GRAIN;
-}
-
-/* As realloc(), with sizes from memory_round_up(); `block` is NULL if `size` is 0. It only grows. */
-char *memory_pool_resize(memory_pool *pool, char *block, size_t size, size_t new_size);
+/* As realloc(), to `needed` bytes or more: *size says how many. `block` is NULL if *size is 0. */
+char *memory_pool_grow(memory_pool *pool, char *block, uint32_t *size, size_t needed);
 
 void memory_pool_give_back(memory_pool *pool, char *block, size_t size);
 

@@ -60,7 +60,6 @@ static uint32_t size_of_rows(const memory_slot *slot, uint32_t count)
     return count > 0 ? *row_end(slot, count) : 0;
 }
 
-/* Fresh memory costs more than copying, so a small block fits exactly; the one that it replaces is soon used again. */
 osf_status memory_update_reserve(memory_update *update, memory_pool *pool)
 {
     const osf_change *change = update->change;
@@ -74,14 +73,13 @@ osf_status memory_update_reserve(memory_update *update, memory_pool *pool)
     if (needed <= slot->capacity)
         return OSF_OK;
 
-    size_t capacity = memory_round_up(needed <= MEMORY_LARGEST_POOLED ? needed : needed + needed / 2);
-    char *block = capacity <= UINT32_MAX ? memory_pool_resize(pool, slot->block, slot->capacity, capacity) : NULL;
+    size_t old_capacity = slot->capacity;
+    char *block = memory_pool_grow(pool, slot->block, &slot->capacity, needed);
     if (OSF_RARELY(!block))
         return OSF_ENOMEM;
     if (ends_size > 0)
-        memmove(block + capacity - ends_size, block + slot->capacity - ends_size, ends_size);
+        memmove(block + slot->capacity - ends_size, block + old_capacity - ends_size, ends_size);
     slot->block = block;
-    slot->capacity = (uint32_t)capacity;
     return OSF_OK;
 }
 

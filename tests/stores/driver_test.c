@@ -1,4 +1,6 @@
-/* What is particular to SQLite's file and to MySQL's server, and a commit that the network cuts off. */
+/* What is particular to one store or its driver, and a commit that the network cuts off. */
+#include "persistence/memory/memory.h"
+#include "persistence/sqlite/gather.h"
 #include "tests/stores/fixture.h"
 #include "tests/support/mariadb.h"
 #include "tests/support/proxy.h"
@@ -6,9 +8,28 @@
 
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* Each leaves behind blocks of the sizes that the others have outgrown too. */
+static void instances_that_grow_in_step_do_not_fill_the_pool(void **state)
+{
+    enum { INSTANCES = 4 * MEMORY_PAGE_SLOTS, REVISIONS = 30 };
+    osf_store *store = open_store("memory", test_store_properties("memory"));
+    osf_history_range all = {.instance = 1, .before = INT64_MAX};
+    osf_array rows = {0};
+
+    for (int64_t revision = 1; revision <= REVISIONS; revision++)
+        for (osf_id id = 1; id <= INSTANCES; id++)
+            assert_ok(commit_step(store, id, revision, &err));
+    assert_in_range(((memory_store *)store)->supply.regions.reserved / INSTANCES, 1, MEMORY_LARGEST_POOLED);
+    assert_int_equal(stored_revision(store, 1), REVISIONS);
+    assert_ok(store->type->load_history(store, &all, test_arena(), &rows, &err));
+    assert_int_equal(rows.count, REVISIONS);
+    close_store(store);
+}
 
 static void a_file_that_cannot_be_used_is_named(void **state)
 {
@@ -17,6 +38,46 @@ static void a_file_that_cannot_be_used_is_named(void **state)
 
     assert_first_use_fails("sqlite", missing, OSF_ESTORE, "absent/osflow.db: SQLite: unable to open");
     assert_first_use_fails("sqlite", foreign, OSF_ESTORE, "notes.txt: SQLite: file is not a database");
+}
+
+static void copy_file(const char *from, const char *to)
+{
+    FILE *in = fopen(from, "rb");
+    FILE *out = fopen(to, "wb");
+    char bytes[BUFSIZ];
+
+    assert_true(in && out);
+    for (size_t size; (size = fread(bytes, 1, sizeof bytes, in)) > 0;)
+        assert_int_equal(fwrite(bytes, 1, size, out), size);
+    assert_int_equal(fclose(in) | fclose(out), 0);
+}
+
+/* Pages that outgrow the cache are logged early and rewritten, so SQLite reads frames back to mend their checksums. */
+static void a_gathered_commit_larger_than_the_cache_is_recovered_from_the_log(void **state)
+{
+    static osf_gathering gathering;
+    const char *const live[] = {"path", test_path("live.db"), NULL};
+    const char *const crashed[] = {"path", test_path("crashed.db"), NULL};
+    database db = open_database("sqlite", live);
+
+    assert_int_equal(sqlite3_exec(db.handle,
+                                  "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=30;"
+                                  "CREATE TABLE t (number, filler); BEGIN IMMEDIATE;"
+                                  "WITH n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n WHERE i<100)"
+                                  "INSERT INTO t SELECT 2, zeroblob(3000) FROM n; UPDATE t SET number=3;"
+                                  "INSERT INTO t VALUES (4, zeroblob(20000))",
+                                  NULL, NULL, NULL),
+                     SQLITE_OK);
+    osf_gathering_begin(&gathering, db.handle);
+    run_sql(&db, "COMMIT");
+    osf_gathering_end(&gathering);
+    copy_file(live[1], crashed[1]);
+    copy_file(test_path("live.db-wal"), test_path("crashed.db-wal"));
+    close_database(&db);
+
+    db = open_database("sqlite", crashed);
+    assert_string_equal(run_sql(&db, "SELECT SUM(number) FROM t"), "304");
+    close_database(&db);
 }
 
 /* INDEXED BY fails if the planner cannot use the index. */
@@ -190,8 +251,8 @@ static void a_server_that_prepares_nothing_serves_as_well(void **state)
     close_store(store);
 }
 
-/* A replica runs what this log says, and MariaDB logs statements by default. */
-static void the_binary_log_has_the_values_of_a_prepared_commit(void **state)
+/* At READ COMMITTED it has rows, so a replica never needs the parameters of a statement. */
+static void the_binary_log_has_the_rows_of_a_prepared_commit(void **state)
 {
     test_mariadb_kill();
     test_mariadb_start((const char *const[]){"--log-bin=changes", "--server-id=1", NULL});
@@ -202,14 +263,12 @@ static void the_binary_log_has_the_values_of_a_prepared_commit(void **state)
     assert_int_equal(mysql_query(db.handle, "SHOW BINLOG EVENTS"), 0);
 
     MYSQL_RES *events = mysql_store_result(db.handle);
-    const char *last = "";
+    int steps_ended = 0;
     for (MYSQL_ROW event; (event = mysql_fetch_row(events));) {
-        enum { INFO = 5 };
-        assert_null(strchr(event[INFO], '?'));
-        last = strstr(event[INFO], "DELETE FROM osf_step") ? event[INFO] : last;
+        enum { TYPE = 2 };
+        steps_ended += strstr(event[TYPE], "Delete_rows") != NULL;
     }
-    if (is_mariadb(&db))
-        assert_contains(last, "WHERE (instance=77 AND token=7)");
+    assert_int_equal(steps_ended, HABIT - 1);
     mysql_free_result(events);
     close_store(store);
     close_database(&db);
@@ -341,7 +400,9 @@ static void tls_is_used_as_the_mode_says(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(instances_that_grow_in_step_do_not_fill_the_pool),
         cmocka_unit_test(a_file_that_cannot_be_used_is_named),
+        cmocka_unit_test(a_gathered_commit_larger_than_the_cache_is_recovered_from_the_log),
         cmocka_unit_test(sqlite_can_use_each_index_and_gets_that_of_the_feed_when_it_is_read),
         cmocka_unit_test(wrong_properties_are_refused_on_opening),
         cmocka_unit_test(a_refused_login_says_why_and_keeps_the_secrets),
@@ -355,7 +416,7 @@ int main(void)
         cmocka_unit_test(so_does_one_that_was_prepared),
         cmocka_unit_test(a_commit_that_cannot_find_out_says_so),
         cmocka_unit_test(tls_is_used_as_the_mode_says),
-        cmocka_unit_test(the_binary_log_has_the_values_of_a_prepared_commit), /* last, as it keeps the log on */
+        cmocka_unit_test(the_binary_log_has_the_rows_of_a_prepared_commit), /* last, as it keeps the log on */
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
