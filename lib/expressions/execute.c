@@ -11,7 +11,13 @@ typedef struct ending {
     osf_value value;
 } ending;
 
-static osf_status execute(osf_run *run, const osf_node *node, ending *outcome);
+static osf_status execute_statement(osf_run *run, const osf_node *node, ending *outcome);
+
+static osf_status execute(osf_run *run, const osf_node *node, ending *outcome)
+{
+    OSF_TRY(osf_locate(run, node, osf_run_charge(run, 1)));
+    return node->kind < NODE_BLOCK ? osf_evaluate(run, node, &outcome->value) : execute_statement(run, node, outcome);
+}
 
 static osf_status execute_from(osf_run *run, const osf_node *node, uint32_t first, ending *outcome)
 {
@@ -167,7 +173,6 @@ static osf_status throw_value(osf_run *run, const osf_node *node)
 
 static osf_status dispatch(osf_run *run, const osf_node *node, ending *outcome)
 {
-    OSF_TRY(osf_run_charge(run, 1));
     outcome->value = osf_null();
     switch (node->kind) {
     case NODE_BLOCK:
@@ -183,8 +188,6 @@ static osf_status dispatch(osf_run *run, const osf_node *node, ending *outcome)
         return for_each(run, node, outcome);
     case NODE_SWITCH:
         return switch_on(run, node, outcome);
-    case NODE_CASE:
-        return OSF_OK;
     case NODE_TRY:
         return attempt(run, node, outcome);
     case NODE_THROW:
@@ -198,11 +201,11 @@ static osf_status dispatch(osf_run *run, const osf_node *node, ending *outcome)
         outcome->flow = node->kind == NODE_BREAK ? FLOW_BREAK : FLOW_CONTINUE;
         return OSF_OK;
     default:
-        return osf_evaluate(run, node, &outcome->value);
+        return OSF_OK;
     }
 }
 
-static osf_status execute(osf_run *run, const osf_node *node, ending *outcome)
+static OSF_OUT_OF_LINE osf_status execute_statement(osf_run *run, const osf_node *node, ending *outcome)
 {
     osf_status status = dispatch(run, node, outcome);
 

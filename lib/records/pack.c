@@ -155,7 +155,20 @@ static inline char *put_ids(image_writer *out, char *at, const osf_ids *ids)
     return at;
 }
 
-static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records);
+static char *put_variables(image_writer *out, char *at, const osf_array *variables);
+static char *put_tokens(image_writer *out, char *at, const osf_array *tokens);
+static char *put_changes(image_writer *out, char *at, const osf_array *changes);
+static char *put_others(image_writer *out, char *at, const osf_layout *layout, const osf_array *records);
+
+/* The layouts that most commands meet have code of their own. */
+OSF_SPECIALISED char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
+{
+    if (layout == &variable_layout)
+        return put_variables(out, at, records);
+    if (layout == &token_layout)
+        return put_tokens(out, at, records);
+    return layout == &change_layout ? put_changes(out, at, records) : put_others(out, at, layout, records);
+}
 
 OSF_SPECIALISED char *put_member(image_writer *out, char *at, const osf_field *field, const void *member)
 {
@@ -201,44 +214,53 @@ OSF_SPECIALISED char *put_record(image_writer *out, char *at, const osf_layout *
     return at;
 }
 
-/* For the layouts that are too rare to get code of their own. */
-static char *put_any_record(image_writer *out, char *at, const osf_layout *layout, const void *record)
+OSF_SPECIALISED char *put_each(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
 {
-    return put_record(out, at, layout, record);
+    at = put_varint(at, records->count);
+    for (void *const *item = records->items, *const *end = item + records->count; at && item < end; item++)
+        at = put_record(out, at, layout, *item);
+    return at ? room(out, at, 0) : NULL;
+}
+
+static char *put_tokens(image_writer *out, char *at, const osf_array *tokens)
+{
+    return put_each(out, at, &token_layout, tokens);
+}
+
+static char *put_changes(image_writer *out, char *at, const osf_array *changes)
+{
+    return put_each(out, at, &change_layout, changes);
+}
+
+static char *put_others(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
+{
+    return layout == &task_layout ? put_each(out, at, &task_layout, records) : put_each(out, at, layout, records);
 }
 
 /* One that no command has touched since it was unpacked still has its bytes. */
-static inline char *put_variable(image_writer *out, char *at, const osf_variable *variable)
+static bool is_untouched(const osf_variable *variable)
 {
-    if (!variable->image.data || variable->change)
-        return put_record(out, at, &variable_layout, variable);
-    if (!(at = room(out, at, variable->image.size)))
-        return NULL;
-    osf_copy_bytes(at, variable->image.data, variable->image.size);
-    return at + variable->image.size;
+    return variable->image.data && !variable->change;
 }
 
-static char *put_records(image_writer *out, char *at, const osf_layout *layout, const osf_array *records)
+static char *put_variables(image_writer *out, char *at, const osf_array *variables)
 {
-    void *const *item = records->items;
-    void *const *end = item + records->count;
+    const osf_variable *const *item = (const osf_variable *const *)variables->items;
+    const osf_variable *const *end = item + variables->count;
 
-    at = put_varint(at, records->count);
-    if (layout == &variable_layout)
-        while (at && item < end)
-            at = put_variable(out, at, *item++);
-    else if (layout == &token_layout)
-        while (at && item < end)
-            at = put_record(out, at, &token_layout, *item++);
-    else if (layout == &change_layout)
-        while (at && item < end)
-            at = put_record(out, at, &change_layout, *item++);
-    else if (layout == &task_layout)
-        while (at && item < end)
-            at = put_record(out, at, &task_layout, *item++);
-    else
-        while (at && item < end)
-            at = put_any_record(out, at, layout, *item++);
+    at = put_varint(at, variables->count);
+    while (at && item < end) {
+        if (!is_untouched(*item)) {
+            at = put_record(out, at, &variable_layout, *item++);
+            continue;
+        }
+
+        osf_span run = (*item++)->image;
+        for (; item < end && (*item)->image.data == run.data + run.size && is_untouched(*item); item++)
+            run.size += (*item)->image.size;
+        if ((at = room(out, at, run.size)))
+            at = mempcpy(at, run.data, run.size);
+    }
     return at ? room(out, at, 0) : NULL;
 }
 

@@ -144,7 +144,17 @@ static const char *get_ids(image_reader *in, const char *at, osf_ids *ids)
     return at;
 }
 
-static const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records);
+static const char *get_variables(image_reader *in, const char *at, osf_array *variables);
+static const char *get_tokens(image_reader *in, const char *at, osf_array *tokens);
+static const char *get_others(image_reader *in, const char *at, const osf_layout *layout, osf_array *records);
+
+/* The layouts that most commands meet have code of their own. */
+OSF_SPECIALISED const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
+{
+    if (layout == &variable_layout)
+        return get_variables(in, at, records);
+    return layout == &token_layout ? get_tokens(in, at, records) : get_others(in, at, layout, records);
+}
 
 OSF_SPECIALISED const char *get_member(image_reader *in, const char *at, const osf_field *field, void *member)
 {
@@ -189,22 +199,7 @@ OSF_SPECIALISED const char *get_record(image_reader *in, const char *at, const o
     return (uint64_t)mask >> field_count ? NULL : at;
 }
 
-/* For the layouts that are too rare to get code of their own. */
-static const char *get_any_record(image_reader *in, const char *at, const osf_layout *layout, void *record)
-{
-    return get_record(in, at, layout, record);
-}
-
-static inline const char *get_variable(image_reader *in, const char *at, osf_variable *variable)
-{
-    const char *next = get_record(in, at, &variable_layout, variable);
-
-    if (next)
-        variable->image = (osf_span){at, (size_t)(next - at)};
-    return next;
-}
-
-static const char *get_records(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
+OSF_SPECIALISED const char *get_each(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
 {
     size_t count;
 
@@ -219,17 +214,28 @@ static const char *get_records(image_reader *in, const char *at, const osf_layou
 
     void **end = item + count;
     for (char *record = (char *)(end + 1); at && item < end; record += layout->size) {
+        const char *start = at;
         *item++ = record;
-        if (layout == &variable_layout)
-            at = get_variable(in, at, (void *)record);
-        else if (layout == &token_layout)
-            at = get_record(in, at, &token_layout, record);
-        else if (layout == &task_layout)
-            at = get_record(in, at, &task_layout, record);
-        else
-            at = get_any_record(in, at, layout, record);
+        at = get_record(in, at, layout, record);
+        if (layout == &variable_layout && at)
+            ((osf_variable *)(void *)record)->image = (osf_span){start, (size_t)(at - start)};
     }
     return at;
+}
+
+static const char *get_variables(image_reader *in, const char *at, osf_array *variables)
+{
+    return get_each(in, at, &variable_layout, variables);
+}
+
+static const char *get_tokens(image_reader *in, const char *at, osf_array *tokens)
+{
+    return get_each(in, at, &token_layout, tokens);
+}
+
+static const char *get_others(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
+{
+    return layout == &task_layout ? get_each(in, at, &task_layout, records) : get_each(in, at, layout, records);
 }
 
 static image_reader begin(osf_arena *arena, osf_span image)

@@ -23,16 +23,10 @@ static osf_status open_store(const osf_properties *properties, osf_store **opene
 
 static void close_shard(memory_shard *shard)
 {
-    memory_page *page = shard->pages;
-
-    HASH_CLEAR(hh, shard->pages);
-    while (page) {
-        memory_page *next = page->hh.next;
+    for (memory_page *page = shard->pages; page; page = page->hh.next)
         for (size_t i = 0; i < MEMORY_PAGE_SLOTS; i++)
             memory_slot_clear(&page->slots[i], &shard->pool);
-        osf_heap_free(page);
-        page = next;
-    }
+    HASH_CLEAR(hh, shard->pages);
 }
 
 static void close_store(osf_store *base)
@@ -70,42 +64,46 @@ static size_t shard_index(osf_id id)
     return (size_t)page_number(id) % MEMORY_SHARD_COUNT;
 }
 
-static OSF_OUT_OF_LINE memory_page *find_page(memory_shard *shard, int64_t number)
+static OSF_OUT_OF_LINE memory_page *search_pages(const memory_shard *shard, int64_t number)
 {
     memory_page *page;
 
     HASH_FIND(hh, shard->pages, &number, sizeof number, page);
-    return page ? shard->last_used = page : NULL;
+    return page;
 }
 
-static memory_slot *find_slot(memory_shard *shard, osf_id id)
+static memory_page *find_page(memory_shard *shard, osf_id id)
 {
-    memory_page *page = shard->last_used;
+    memory_page **recent = &shard->recent[(uint64_t)page_number(id) / MEMORY_SHARD_COUNT % MEMORY_RECENT_PAGES];
 
-    if (OSF_RARELY(!page || page->number != page_number(id)) && !(page = find_page(shard, page_number(id))))
-        return NULL;
-    return &page->slots[(uint64_t)id % MEMORY_PAGE_SLOTS];
+    if (OSF_RARELY(!*recent || (*recent)->number != page_number(id)))
+        *recent = search_pages(shard, page_number(id));
+    return *recent;
 }
 
-/* Make the page of `id`; NULL when out of memory. */
-static OSF_COLD memory_slot *add_slot(memory_shard *shard, osf_id id)
+/* NULL when out of memory. */
+static OSF_COLD memory_page *add_page(memory_shard *shard, osf_id id)
 {
-    memory_page *page = osf_heap_new(sizeof *page);
+    memory_page *page = memory_supply_take(shard->pool.supply, sizeof *page);
 
     if (!page)
         return NULL;
+    memset(page, 0, sizeof *page);
     page->number = page_number(id);
     HASH_ADD(hh, shard->pages, number, sizeof page->number, page);
-    if (!page->hh.tbl)
-        osf_heap_free(page);
-    return find_slot(shard, id);
+    return page->hh.tbl ? page : NULL;
+}
+
+static memory_slot *slot_in(memory_page *page, osf_id id)
+{
+    return page ? &page->slots[(uint64_t)id % MEMORY_PAGE_SLOTS] : NULL;
 }
 
 memory_slot *memory_lock_slot(osf_store *base, osf_id id, memory_shard **shard)
 {
     *shard = &((memory_store *)base)->shards[shard_index(id)];
     osf_latch_close(&(*shard)->latch);
-    return find_slot(*shard, id);
+    return slot_in(find_page(*shard, id), id);
 }
 
 /* The same, if the slot holds an instance. */
@@ -156,9 +154,11 @@ OSF_SPECIALISED osf_status apply_updates(memory_store *store, const osf_change_s
     for (size_t i = 0; i < count; i++) {
         osf_id id = updates[i].change->instance->entry.id;
         memory_shard *shard = &store->shards[shard_index(id)];
-        if (!(updates[i].slot = find_slot(shard, id)) && !(updates[i].slot = add_slot(shard, id)))
+        memory_page *page = find_page(shard, id);
+        if (!page && !(page = add_page(shard, id)))
             return OSF_ENOMEM;
-        memory_mark_unfed(shard, shard->last_used);
+        updates[i].slot = slot_in(page, id);
+        memory_mark_unfed(shard, page);
         OSF_TRY(memory_update_reserve(&updates[i], &shard->pool));
     }
     if (OSF_RARELY(set->receipt))

@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { MEMORY_PAGE_SLOTS = 256, MEMORY_SHARD_COUNT = 64 };
+enum { MEMORY_PAGE_SLOTS = 256, MEMORY_SHARD_COUNT = 64, MEMORY_RECENT_PAGES = 128 };
 
 /* The slots of consecutive ids. A thread starts instances in runs of ids, so it mostly has a page to itself. */
 typedef struct memory_page {
@@ -27,10 +27,10 @@ typedef struct memory_shard {
     char padding[OSF_CACHE_LINE];
     osf_latch latch; /* guards the pages and their slots */
     memory_page *pages;
-    memory_page *last_used;
     memory_page *first_unfed;
     memory_page *last_unfed;
     memory_pool pool;
+    memory_page *recent[MEMORY_RECENT_PAGES]; /* by number; going through `pages` misses the cache several times */
 } memory_shard;
 
 typedef struct memory_feed {

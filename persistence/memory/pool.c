@@ -21,23 +21,26 @@ static void add_region(memory_supply *supply)
         madvise(region + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-static OSF_COLD bool refill(memory_pool *pool)
+void *memory_supply_take(memory_supply *supply, size_t size)
 {
-    memory_supply *supply = pool->supply;
-
     pthread_mutex_lock(&supply->lock);
-    if (supply->left < PORTION)
+    if (supply->left < size)
         add_region(supply);
 
-    bool has_enough = supply->left >= PORTION;
-    if (has_enough) {
-        pool->next = supply->next;
-        pool->left = PORTION;
-        supply->next += PORTION;
-        supply->left -= PORTION;
+    char *block = supply->left >= size ? supply->next : NULL;
+    if (block) {
+        supply->next += size;
+        supply->left -= size;
     }
     pthread_mutex_unlock(&supply->lock);
-    return has_enough;
+    return block;
+}
+
+static OSF_COLD bool refill(memory_pool *pool)
+{
+    pool->next = memory_supply_take(pool->supply, PORTION);
+    pool->left = pool->next ? PORTION : 0;
+    return pool->next != NULL;
 }
 
 /* Any other block is from the heap. */

@@ -28,6 +28,9 @@ typedef struct memory_pool {
     void *spare[MEMORY_LARGEST_POOLED / MEMORY_GRAIN + 1]; /* by size: lists through the first word of each block */
 } memory_pool;
 
+/* Up to 16 kB that last until the store closes; NULL when out of memory. */
+void *memory_supply_take(memory_supply *supply, size_t size);
+
 /* As realloc(), to `needed` bytes or more: *size says how many. `block` is NULL if *size is 0. */
 char *memory_pool_grow(memory_pool *pool, char *block, uint32_t *size, size_t needed);
 
