@@ -25,8 +25,9 @@ static osf_status get(osf_invocation *call)
 static osf_status set(osf_invocation *call)
 {
     osf_type wanted = (osf_type)call->variant;
-    osf_value value = call->args[1];
+    osf_value value;
 
+    osf_value_assign(&value, &call->args[1]);
     if (wanted != OSF_NULL && value.type != OSF_NULL && value.type != wanted)
         return osf_run_throw(call->run, "IllegalArgumentException", "the value for \"%s\" must be %s, not %s",
                              call->args[0].as.text.data, osf_type_name(wanted), osf_type_name(value.type));

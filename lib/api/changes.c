@@ -34,11 +34,15 @@ static osf_status start(osf_context *context, const osf_command *command)
     return osf_process_start(context, &command->signal);
 }
 
-static osf_status initialize(osf_workflow *workflow, const char *name, osf_signal signal, const osf_inputs *inputs,
-                             osf_id *id, osf_error **err)
+static osf_status initialize(osf_workflow *workflow, const char *name, int action_id, const char *action,
+                             const osf_inputs *inputs, osf_id *id, osf_error **err)
 {
-    osf_command command = {
-        .verb = "initialize", .run = start, .inputs = inputs, .workflow = name, .signal = signal, .has_form = true};
+    osf_command command = {.verb = "initialize",
+                           .run = start,
+                           .inputs = inputs,
+                           .workflow = name,
+                           .signal = {.id = action_id, .name = action},
+                           .has_form = true};
 
     if (!name)
         return osf_fail(err, OSF_EARGUMENT, "the name of the workflow is NULL");
@@ -51,13 +55,13 @@ static osf_status initialize(osf_workflow *workflow, const char *name, osf_signa
 osf_status osf_workflow_initialize(osf_workflow *workflow, const char *name, int action_id, const osf_inputs *inputs,
                                    osf_id *id, osf_error **err)
 {
-    return initialize(workflow, name, (osf_signal){.id = action_id}, inputs, id, err);
+    return initialize(workflow, name, action_id, NULL, inputs, id, err);
 }
 
 osf_status osf_workflow_initialize_named(osf_workflow *workflow, const char *name, const char *action,
                                          const osf_inputs *inputs, osf_id *id, osf_error **err)
 {
-    return initialize(workflow, name, (osf_signal){.id = OSF_NO_ID, .name = action}, inputs, id, err);
+    return initialize(workflow, name, OSF_NO_ID, action, inputs, id, err);
 }
 
 static osf_status complete_task(osf_context *context, osf_task_record *task, const osf_signal *signal)

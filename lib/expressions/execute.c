@@ -253,7 +253,7 @@ static osf_status compute_result(osf_run *run, const osf_script *script, osf_val
     ending outcome = {FLOW_ON, osf_null()};
 
     OSF_TRY(execute(run, script->root, &outcome));
-    *result = outcome.value;
+    osf_value_assign(result, &outcome.value);
     if (!run->scope->assign)
         return OSF_OK;
     return run->juel ? hand_back_changed(run, script->root) : hand_back(run, script);

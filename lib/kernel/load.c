@@ -114,14 +114,6 @@ static osf_status choose_version(osf_context *context)
     return OSF_OK;
 }
 
-static bool is_named(const osf_array *variables)
-{
-    OSF_EACH (const osf_variable, variable, *variables)
-        if (!variable->name)
-            return false;
-    return true;
-}
-
 static bool is_names(osf_value names)
 {
     for (size_t i = 0; names.type == OSF_LIST && i < names.as.list->count; i++)
@@ -139,7 +131,7 @@ static bool is_count(int64_t number)
 static OSF_OUT_OF_LINE bool has_whole_records(const osf_instance *instance)
 {
     OSF_EACH (const osf_task_record, task, instance->tasks)
-        if (!is_names(task->users) || !is_names(task->groups) || !is_named(&task->variables))
+        if (!is_names(task->users) || !is_names(task->groups))
             return false;
     OSF_EACH (const osf_job_record, job, instance->jobs)
         if (!job->kind || !is_count(job->attempts))
@@ -157,7 +149,7 @@ static OSF_OUT_OF_LINE bool has_whole_records(const osf_instance *instance)
 static bool is_whole(const osf_instance *instance, osf_id id)
 {
     OSF_EACH (const osf_token, token, instance->tokens)
-        if (token->parent >= token->id || !is_named(&token->variables))
+        if (token->parent >= token->id)
             return false;
     if (OSF_RARELY(instance->tasks.count | instance->jobs.count | instance->copies.count | instance->recalled.count) &&
         !has_whole_records(instance))
@@ -165,7 +157,7 @@ static bool is_whole(const osf_instance *instance, osf_id id)
     if (!is_count(instance->entry.revision) || !is_count(instance->last_key) || !is_count(instance->history_count) ||
         !is_count(instance->since_step))
         return false;
-    return instance->entry.id == id && instance->entry.workflow && is_named(&instance->variables) &&
+    return instance->entry.id == id && instance->entry.workflow &&
            (instance->data.type == OSF_MAP || instance->data.type == OSF_NULL);
 }
 

@@ -89,7 +89,7 @@ static OSF_OUT_OF_LINE osf_status drop_ballots(osf_context *context, osf_token *
     return OSF_OK;
 }
 
-static osf_status end_stay(osf_context *context, osf_token *token, osf_ending ending)
+static osf_status end_stay(osf_context *context, osf_token *token, const osf_ending *ending)
 {
     if (OSF_RARELY(token->ballots.type != OSF_NULL))
         OSF_TRY(drop_ballots(context, token));
@@ -105,10 +105,10 @@ static osf_status end_stay(osf_context *context, osf_token *token, osf_ending en
         .kind = OSF_HISTORY_STEP,
         .token = token->id,
         .activity = token->activity,
-        .action = ending.action,
-        .status = ending.status,
+        .action = ending->action,
+        .status = ending->status,
         .owner = token->delegator ? token->delegator : token->owner,
-        .caller = ending.caller,
+        .caller = ending->caller,
         .started = token->started,
         .due = token->due,
         .previous = token->previous,
@@ -120,7 +120,7 @@ static osf_status end_stay(osf_context *context, osf_token *token, osf_ending en
 osf_status osf_token_move(osf_context *context, osf_token *token, const osf_activity *to, const char *via)
 {
     OSF_TRY(osf_context_check_name(context, "the name of a transition", via));
-    OSF_TRY(end_stay(context, token, (osf_ending){.action = via, .caller = context->caller->name}));
+    OSF_TRY(end_stay(context, token, &(osf_ending){.action = via, .caller = context->caller->name}));
     if (OSF_RARELY(context->process->instance.jobs.count > 0))
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id, .flags = OSF_JOB_SIGNALS});
     token->at = to;
@@ -128,7 +128,7 @@ osf_status osf_token_move(osf_context *context, osf_token *token, const osf_acti
     return begin_stay(context, token);
 }
 
-static osf_status retire(osf_context *context, osf_token *token, osf_ending ending)
+static osf_status retire(osf_context *context, osf_token *token, const osf_ending *ending)
 {
     if (OSF_RARELY(context->process->instance.jobs.count > 0) && !osf_token_has_ended(token))
         osf_jobs_cancel(context, (osf_job_filter){.token = token->id});
@@ -148,7 +148,7 @@ static OSF_OUT_OF_LINE osf_status end_descendants(osf_context *context, size_t f
         osf_token *other = tokens->items[i];
         const osf_token *parent = other->parent >= token->id ? osf_token_parent(context, other) : NULL;
         if (parent && osf_token_has_ended(parent))
-            OSF_TRY(retire(context, other, (osf_ending){0}));
+            OSF_TRY(retire(context, other, &(osf_ending){0}));
     }
 
     size_t kept = first;
@@ -166,7 +166,7 @@ osf_status osf_token_end(osf_context *context, osf_token *token, osf_ending endi
 
     if (!osf_array_find_id(tokens, token->id, &index))
         return OSF_OK;
-    OSF_TRY(retire(context, token, ending));
+    OSF_TRY(retire(context, token, &ending));
     if (index + 1 < tokens->count)
         return end_descendants(context, index);
     tokens->count--;
@@ -193,7 +193,7 @@ osf_status osf_tokens_discard(osf_context *context, osf_array chosen)
     }
     OSF_EACH (osf_token, token, instance->tokens)
         if (osf_token_has_ended(token))
-            OSF_TRY(retire(context, token, (osf_ending){0}));
+            OSF_TRY(retire(context, token, &(osf_ending){0}));
     OSF_EACH (osf_token, token, instance->tokens)
         if (!osf_token_has_ended(token))
             instance->tokens.items[kept++] = token;
@@ -206,7 +206,7 @@ osf_status osf_token_remove(osf_context *context, osf_token *token, const osf_en
     osf_array *tokens = &context->process->instance.tokens;
     size_t index;
 
-    OSF_TRY(ending ? retire(context, token, *ending) : osf_variables_close(context, &token->variables));
+    OSF_TRY(ending ? retire(context, token, ending) : osf_variables_close(context, &token->variables));
     OSF_TRY(osf_process_abandon(context, token, OSF_KILLED));
     if (osf_array_find_id(tokens, token->id, &index))
         osf_array_remove(tokens, index);
@@ -230,7 +230,7 @@ osf_status osf_tokens_end(osf_context *context, osf_ending ending)
     osf_array *tokens = &context->process->instance.tokens;
 
     OSF_EACH (osf_token, token, *tokens)
-        OSF_TRY(retire(context, token, ending));
+        OSF_TRY(retire(context, token, &ending));
     tokens->count = 0;
     return OSF_OK;
 }

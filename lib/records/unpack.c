@@ -199,6 +199,16 @@ OSF_SPECIALISED const char *get_record(image_reader *in, const char *at, const o
     return (uint64_t)mask >> field_count ? NULL : at;
 }
 
+OSF_SPECIALISED const char *get_variable(image_reader *in, const char *at, osf_variable *variable)
+{
+    const char *next = get_record(in, at, &variable_layout, variable);
+
+    if (OSF_RARELY(!next || !variable->name))
+        return NULL;
+    variable->image = (osf_span){at, (size_t)(next - at)};
+    return next;
+}
+
 OSF_SPECIALISED const char *get_each(image_reader *in, const char *at, const osf_layout *layout, osf_array *records)
 {
     size_t count;
@@ -214,11 +224,8 @@ OSF_SPECIALISED const char *get_each(image_reader *in, const char *at, const osf
 
     void **end = item + count;
     for (char *record = (char *)(end + 1); at && item < end; record += layout->size) {
-        const char *start = at;
         *item++ = record;
-        at = get_record(in, at, layout, record);
-        if (layout == &variable_layout && at)
-            ((osf_variable *)(void *)record)->image = (osf_span){start, (size_t)(at - start)};
+        at = layout == &variable_layout ? get_variable(in, at, (void *)record) : get_record(in, at, layout, record);
     }
     return at;
 }

@@ -1,6 +1,9 @@
 #include "persistence/mysql/prepared.h"
 
-enum { SHAPE_SIZE_MAX = 4096, USES_BEFORE_PREPARING = 4 };
+enum { SHAPE_SIZE_MAX = 4096 };
+
+/* Groups of commits come in many shapes, which are forgotten again before they would repay their preparing. */
+enum { USES_BEFORE_PREPARING = 32 };
 
 void osf_mysql_note_literal(osf_mysql_prepared *self, const osf_buffer *sql, size_t start, const osf_value *value)
 {

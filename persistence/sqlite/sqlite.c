@@ -20,7 +20,7 @@ enum { PREPARED_MAX = 100, LOCK_POLL_MICROSECONDS = 2000 };
 
 typedef struct prepared {
     sqlite3_stmt *statement;
-    UT_hash_handle hh; /* by its text */
+    UT_hash_handle hh; /* by its text, whose size serves as the hash: few are equally long */
 } prepared;
 
 typedef struct session {
@@ -78,7 +78,7 @@ static osf_status prepare(session *self, const char *sql, sqlite3_stmt **stateme
     unsigned size = (unsigned)strlen(sql);
     prepared *entry;
 
-    HASH_FIND(hh, self->cache, sql, size, entry);
+    HASH_FIND_BYHASHVALUE(hh, self->cache, sql, size, size, entry);
     if (entry) {
         *statement = entry->statement;
         return OSF_OK;
@@ -93,7 +93,7 @@ static osf_status prepare(session *self, const char *sql, sqlite3_stmt **stateme
     if (entry) {
         entry->statement = *statement;
         memcpy(entry + 1, sql, size);
-        HASH_ADD_KEYPTR(hh, self->cache, entry + 1, size, entry);
+        HASH_ADD_KEYPTR_BYHASHVALUE(hh, self->cache, entry + 1, size, size, entry);
         if (entry->hh.tbl)
             return OSF_OK;
     }

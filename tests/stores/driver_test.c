@@ -206,7 +206,7 @@ static void commits_that_come_together_share_a_transaction(void **state)
 }
 
 /* Enough commits of one shape for it to be prepared. */
-enum { HABIT = 8 };
+enum { HABIT = 40 };
 
 static void take_steps_up_to(osf_store *store, osf_id id, int64_t last)
 {
@@ -235,7 +235,7 @@ static void commits_of_one_shape_are_prepared_and_still_meet_conflicts(void **st
     assert_ok(commit_change(store, step_change(test_arena(), 2, 3, "李?"), &err));
     assert_string_equal(run_sql(&db, "SELECT owner FROM osf_step WHERE instance=1"), "d'Ävila\\?");
     assert_string_equal(run_sql(&db, "SELECT owner FROM osf_step WHERE instance=2"), "李?");
-    assert_string_equal(run_sql(&db, "SELECT SUM(revision) FROM osf_instance"), "18");
+    assert_string_equal(run_sql(&db, "SELECT SUM(revision) FROM osf_instance"), "82");
     close_store(store);
     close_database(&db);
 }
