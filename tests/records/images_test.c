@@ -88,7 +88,8 @@ static void *some_record(const osf_layout *layout)
 
     for (const osf_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         void *member = record + field->offset;
-        if (next() % 4 == 0)
+        bool names_variable = layout->size == sizeof(osf_variable) && field == layout->fields;
+        if (next() % 4 == 0 && !names_variable)
             continue;
         if (field->type == OSF_FIELD_INT)
             *(int64_t *)member = some_int();
