@@ -37,8 +37,7 @@ static void close_store(osf_store *base)
         close_shard(&store->shards[i]);
     OSF_EACH (osf_directory_row, row, store->directory)
         osf_heap_free(row);
-    osf_arena_release(&store->supply.regions);
-    pthread_mutex_destroy(&store->supply.lock);
+    memory_supply_release(&store->supply);
     memory_index_release(&store->index);
     osf_heap_free(store->feed.places);
     pthread_mutex_destroy(&store->feed.lock);

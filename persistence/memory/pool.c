@@ -7,13 +7,16 @@ enum { PORTION = 16 * 1024, HUGE_PAGE = 2 * 1024 * 1024, LARGEST_REGION = 16 * H
 /* Each region adds a quarter, so a small store stays small. */
 static void add_region(memory_supply *supply)
 {
-    size_t quarter = supply->regions.reserved / 4 / PORTION * PORTION;
+    size_t quarter = supply->reserved / 4 / PORTION * PORTION;
     size_t size = quarter < PORTION ? PORTION : quarter < LARGEST_REGION ? quarter : LARGEST_REGION;
-    char *region = osf_arena_take(&supply->regions, size);
+    char *region = osf_heap_resize(NULL, MEMORY_GRAIN + size);
 
     if (!region)
         return;
-    supply->next = region;
+    memcpy(region, &supply->regions, sizeof supply->regions);
+    supply->regions = region;
+    supply->reserved += size;
+    supply->next = region + MEMORY_GRAIN;
     supply->left = size;
 
     size_t unaligned = -(uintptr_t)region % HUGE_PAGE;
@@ -34,6 +37,16 @@ void *memory_supply_take(memory_supply *supply, size_t size)
     }
     pthread_mutex_unlock(&supply->lock);
     return block;
+}
+
+void memory_supply_release(memory_supply *supply)
+{
+    while (supply->regions) {
+        void *region = supply->regions;
+        memcpy(&supply->regions, region, sizeof supply->regions);
+        osf_heap_free(region);
+    }
+    pthread_mutex_destroy(&supply->lock);
 }
 
 static OSF_COLD bool refill(memory_pool *pool)

@@ -14,7 +14,8 @@ enum { MEMORY_GRAIN = 16, MEMORY_LARGEST_POOLED = 1024 };
 /* Where the pools of one store get their memory. */
 typedef struct memory_supply {
     pthread_mutex_t lock; /* guards the rest */
-    osf_arena regions;
+    void *regions;        /* a list through the first word of each */
+    size_t reserved;
     char *next;
     size_t left;
 } memory_supply;
@@ -30,6 +31,7 @@ typedef struct memory_pool {
 
 /* Up to 16 kB that last until the store closes; NULL when out of memory. */
 void *memory_supply_take(memory_supply *supply, size_t size);
+void memory_supply_release(memory_supply *supply);
 
 /* As realloc(), to `needed` bytes or more: *size says how many. `block` is NULL if *size is 0. */
 char *memory_pool_grow(memory_pool *pool, char *block, uint32_t *size, size_t needed);

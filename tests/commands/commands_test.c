@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* clang-format off */
 /* The action 2 counts and stays; 3 leads on, and then 4 completes. */
@@ -443,6 +444,47 @@ static void large_instances_are_cached_within_a_budget(void **state)
     osf_turns_free(turns);
 }
 
+typedef struct rival {
+    osf_turns *turns;
+    atomic_bool has_come;
+    atomic_bool had_turn;
+} rival;
+
+static void *take_one_turn(void *data)
+{
+    rival *self = data;
+
+    self->has_come = true;
+
+    osf_seat *seat = osf_seat_take(self->turns, 1, OSF_WAIT_ALWAYS);
+    self->had_turn = true;
+    osf_seat_leave(seat);
+    return NULL;
+}
+
+/* The sleeps only give the rival time to line up. */
+static void who_comes_straight_back_to_an_instance_lets_the_waiting_go_first(void **state)
+{
+    rival other = {.turns = osf_turns_new()};
+    osf_seat *seat = osf_seat_take(other.turns, 1, OSF_WAIT_ALWAYS);
+    pthread_t thread;
+
+    assert_int_equal(pthread_create(&thread, NULL, take_one_turn, &other), 0);
+    while (!other.has_come)
+        usleep(1000);
+    for (int round = 0; round < 20 && !other.had_turn; round++) {
+        usleep(20000);
+        osf_seat_leave(seat);
+        seat = osf_seat_take(other.turns, 1, OSF_WAIT_ALWAYS);
+    }
+
+    bool had_turn = other.had_turn;
+    osf_seat_leave(seat);
+    pthread_join(thread, NULL);
+    osf_turns_free(other.turns);
+    assert_true(had_turn);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -462,6 +504,7 @@ int main(void)
         ENGINE_TEST(listeners_hear_only_what_was_committed),
         ENGINE_TEST(racing_threads_lose_no_update_and_one_wins_an_action),
         ENGINE_TEST(an_instance_moves_to_a_new_version_that_has_its_steps),
+        cmocka_unit_test(who_comes_straight_back_to_an_instance_lets_the_waiting_go_first),
         cmocka_unit_test(large_instances_are_cached_within_a_budget),
     };
 
