@@ -24,7 +24,7 @@ static void instances_that_grow_in_step_do_not_fill_the_pool(void **state)
     for (int64_t revision = 1; revision <= REVISIONS; revision++)
         for (osf_id id = 1; id <= INSTANCES; id++)
             assert_ok(commit_step(store, id, revision, &err));
-    assert_in_range(((memory_store *)store)->supply.regions.reserved / INSTANCES, 1, MEMORY_LARGEST_POOLED);
+    assert_in_range(((memory_store *)store)->supply.reserved / INSTANCES, 1, MEMORY_LARGEST_POOLED);
     assert_int_equal(stored_revision(store, 1), REVISIONS);
     assert_ok(store->type->load_history(store, &all, test_arena(), &rows, &err));
     assert_int_equal(rows.count, REVISIONS);
