@@ -91,6 +91,12 @@ static inline osf_status osf_value_keep_plain(osf_arena *arena, const osf_value 
     return OSF_OK;
 }
 
+/* Replace a list or map by a copy, for somebody who may change it. */
+static inline osf_status osf_value_make_own(osf_arena *arena, osf_value *value)
+{
+    return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(arena, *value, value) : OSF_OK;
+}
+
 /* Why a store could not keep `value`, to follow its name in a sentence; NULL if it could. */
 const char *osf_value_flaw(osf_value value, osf_status *status);
 

@@ -150,17 +150,11 @@ static osf_status refuse_fault(osf_context *context, const osf_formula *formula)
     return osf_context_fail_at(context, OSF_EHANDLER, formula->line, "this cannot run: %s", formula->fault);
 }
 
-/* Whoever gets a list or a map may change it. */
-static osf_status make_own(osf_context *context, osf_value *value)
-{
-    return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
-}
-
 osf_status osf_formula_run(osf_context *context, const osf_formula *formula, osf_value *value)
 {
     *value = formula && formula->constant ? *formula->constant : osf_null();
     if (!formula || formula->constant)
-        return make_own(context, value);
+        return osf_value_make_own(context->arena, value);
     if (formula->fault)
         return refuse_fault(context, formula);
 
@@ -170,7 +164,7 @@ osf_status osf_formula_run(osf_context *context, const osf_formula *formula, osf
     osf_status status = formula->engine ? formula->engine->run(&run, formula->compiled, value)
                                         : osf_script_run(&run, formula->script, value);
     OSF_TRY(report(context, formula, &run, status));
-    return run.borrows ? make_own(context, value) : OSF_OK;
+    return run.borrows ? osf_value_make_own(context->arena, value) : OSF_OK;
 }
 
 osf_status osf_formula_assign(osf_context *context, const osf_formula *formula, osf_value value)

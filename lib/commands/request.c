@@ -177,12 +177,7 @@ static osf_status set_input(osf_inputs *inputs, const char *name, osf_value *val
     OSF_TRY(inputs->flaw.status);
     OSF_TRY(OSF_USUALLY(osf_value_is_plain(value, OSF_VALUE_MAX)) ? osf_value_keep_plain(&inputs->arena, value, value)
                                                                   : keep_other_value(inputs, name, value));
-
-    osf_value *place = osf_map_place(&inputs->values, name);
-    if (!place)
-        return OSF_ENOMEM;
-    osf_value_assign(place, value);
-    return OSF_OK;
+    return osf_map_put(&inputs->values, name, *value);
 }
 
 void osf_inputs_set(osf_inputs *inputs, const char *name, osf_value value)

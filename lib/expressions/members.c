@@ -166,8 +166,8 @@ static osf_status call_by_name(osf_run *run, const osf_object_class *type, const
     for (size_t i = 0; i < count; i++) {
         OSF_TRY(osf_value_make_plain(run->arena, &args[i]));
         /* The application's method may change what it is given, however it is named. */
-        if (run->borrows && (args[i].type == OSF_LIST || args[i].type == OSF_MAP))
-            OSF_TRY(osf_value_copy(run->arena, args[i], &args[i]));
+        if (run->borrows)
+            OSF_TRY(osf_value_make_own(run->arena, &args[i]));
     }
     OSF_TRY(type->call_by_name(&call, name));
     *self = call.result;

@@ -91,7 +91,7 @@ static osf_status borrow(osf_context *context, const osf_variable *variable, osf
 static osf_status read_variable(osf_context *context, const osf_variable *variable, osf_value *value)
 {
     OSF_TRY(borrow(context, variable, value));
-    return value->type == OSF_LIST || value->type == OSF_MAP ? osf_value_copy(context->arena, *value, value) : OSF_OK;
+    return osf_value_make_own(context->arena, value);
 }
 
 static osf_status note_read(osf_context *context, const osf_array *scope, const char *name)
